@@ -142,6 +142,14 @@ public final class Timeline implements AutoCloseable {
 
     /** Describes entries. A range that reaches beyond the history is cut to it. */
     public synchronized Page activity(Query query) {
+        try {
+            return describe(query);
+        } finally {
+            releaseIfClosed();
+        }
+    }
+
+    private Page describe(Query query) {
         History known = history();
         long end = Math.min(query.to(), known.last());
         Rows rows = new Rows(query);
@@ -162,12 +170,16 @@ public final class Timeline implements AutoCloseable {
                     Step step = playhead.advance(known, chapter, witness);
                     rows.add(Activity.of(step, witness.effects(replica)));
                 }
+                if (replica != null) {
+                    // The entries have made the replica grow, and the budget has to know.
+                    seek(() -> replica);
+                }
             } catch (HistoryException e) {
+                release();
                 damage.add(e.getMessage() + " Entries " + next + " to " + last + " are left out.");
                 next = last + 1;
             }
         }
-        releaseIfClosed();
         boolean hasMore = next <= end && (rows.isFull() || budget == 0);
         long reached = hasMore ? next - 1 : query.to();
         List<Gap> gaps = known.gaps().stream()
@@ -180,10 +192,14 @@ public final class Timeline implements AutoCloseable {
         try {
             return copies.load(move);
         } catch (RuntimeException e) {
-            playhead.close();
-            copies.freed();
+            release();
             throw e;
         }
+    }
+
+    private void release() {
+        playhead.close();
+        copies.freed();
     }
 
     private History history() {
@@ -206,8 +222,7 @@ public final class Timeline implements AutoCloseable {
     /** A caller may still hold a timeline that the operator has closed. It works, and keeps nothing. */
     private void releaseIfClosed() {
         if (isClosed) {
-            playhead.close();
-            copies.close();
+            release();
         }
     }
 
@@ -215,5 +230,6 @@ public final class Timeline implements AutoCloseable {
     public synchronized void close() {
         isClosed = true;
         playhead.close();
+        copies.close();
     }
 }
