@@ -24,6 +24,15 @@ const commands = {
   json: (updates) => json(replay(updates)),
   state: (updates) => Y.encodeStateAsUpdate(replay(updates)),
   stateVector: (updates) => Y.encodeStateVector(replay(updates)),
+  merged: (updates) => Y.mergeUpdates(updates.map(decode)),
+  /** What a client with gaps answers to a server's step 1, and what Yjs as the server makes of it. */
+  syncReply({ server, client }) {
+    const [ours, theirs] = [replay(server), new Y.Doc()];
+    for (const update of client) Y.applyUpdate(theirs, decode(update));
+    const reply = Y.encodeStateAsUpdate(theirs, Y.encodeStateVector(ours));
+    receive(ours, reply);
+    return { reply, stateVector: Y.encodeStateVector(ours), structure: structure(ours) };
+  },
   effects(updates) {
     const doc = new Y.Doc();
     return updates.map((update) => effects(doc, decode(update)));

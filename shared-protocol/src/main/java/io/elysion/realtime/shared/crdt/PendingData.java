@@ -1,46 +1,57 @@
 package io.elysion.realtime.shared.crdt;
 
-import static java.util.Objects.requireNonNull;
-
-import io.elysion.realtime.shared.wire.Lib0Writer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import io.elysion.realtime.shared.wire.Lib0Writer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
 /**
  * Yjs holds back structs and deletions whose dependencies are missing, and encodes them with the state all the same. So
- * a state that another server stored may carry data that no client has ever shown.
+ * a sync reply, or a state that another server stored, may carry data that no client has ever shown.
  */
 public final class PendingData {
 
-    private final Update.Parts parts;
-    private final Map<Long, Integer> settledStructs = new HashMap<>();
+    private final Outline known;
+    private final DeleteSet deletes;
+    /** For each client, its structs that continue the known document. */
+    private final Map<Long, Section> sections = new LinkedHashMap<>();
 
+    private final Map<Long, Integer> settledStructs = new LinkedHashMap<>();
     /** For each client, the sections that wait for it, by the clock that they need. */
     private final Map<Long, NavigableMap<Integer, List<Section>>> waiting = new HashMap<>();
 
-    private PendingData(Update state) {
-        parts = state.parts();
+    private PendingData(Update update, Outline known) {
+        this.known = known;
+        this.deletes = update.parts().deletes();
+        for (Section section : update.parts().sections().values()) {
+            int clock = known.clock(section.client());
+            if (section.start() <= clock && clock < section.end()) {
+                sections.put(section.client(), section.from(clock));
+            }
+        }
     }
 
     /** What Yjs would show of the state in an empty document. */
     public static Update leftOutOf(Update state) {
-        PendingData data = new PendingData(state);
+        return leftOutOf(state, new Outline());
+    }
+
+    /** The largest part of an update that is complete against a document. */
+    static Update leftOutOf(Update update, Outline known) {
+        PendingData data = new PendingData(update, known);
         data.settle();
         return data.encodeSettled();
     }
 
     private void settle() {
-        Deque<Section> ready = new ArrayDeque<>();
-        parts.sections().values().stream()
-                .filter(section -> section.start() == 0)
-                .forEach(ready::add);
+        Deque<Section> ready = new ArrayDeque<>(sections.values());
         while (!ready.isEmpty()) {
             Section section = ready.remove();
             advance(section);
@@ -79,25 +90,25 @@ public final class PendingData {
 
     private int clockOf(long client) {
         Integer count = settledStructs.get(client);
-        return count == null ? 0 : requireNonNull(parts.sections().get(client)).clocks()[count];
+        return count == null ? known.clock(client) : requireNonNull(sections.get(client)).clocks()[count];
     }
 
     private Update encodeSettled() {
         Lib0Writer out = new Lib0Writer().writeVarUint(settledStructs.size());
         settledStructs.forEach((client, count) -> {
-            Section section = requireNonNull(parts.sections().get(client));
+            Section section = requireNonNull(sections.get(client));
             out.writeVarUint(count)
                     .writeVarUint(client)
-                    .writeVarUint(0)
+                    .writeVarUint(section.start())
                     .writeBytes(section.bytes(), section.offsets()[0], section.offsets()[count]);
         });
-        DeleteSet deletes = new DeleteSet();
-        parts.deletes().byClient().forEach((client, ranges) -> {
-            int known = clockOf(client);
-            for (int i = 0; i < ranges.count() && ranges.start(i) < known; i++) {
-                deletes.add(client, ranges.start(i), Math.min(ranges.end(i), known));
+        DeleteSet settledDeletes = new DeleteSet();
+        deletes.byClient().forEach((client, ranges) -> {
+            int end = clockOf(client);
+            for (int i = 0; i < ranges.count() && ranges.start(i) < end; i++) {
+                settledDeletes.add(client, ranges.start(i), Math.min(ranges.end(i), end));
             }
         });
-        return new Update(deletes.write(out).toByteArray());
+        return new Update(settledDeletes.write(out).toByteArray());
     }
 }

@@ -58,7 +58,7 @@ final class Ranges {
         }
     }
 
-    private int firstEndingAfter(int clock) {
+    int firstEndingAfter(int clock) {
         int low = 0;
         int high = count;
         while (low < high) {

@@ -54,6 +54,21 @@ public final class Replica implements AutoCloseable {
         return Yrs.bytesInUse();
     }
 
+    /** The largest part of an update that depends on nothing missing, deletions included. */
+    public Update completePartOf(Update update) {
+        return PendingData.leftOutOf(update, outline());
+    }
+
+    /** The encoded bytes of this document's content that a change deletes. Its cost follows the whole document. */
+    public long bytesFreedBy(Change change) {
+        return change.deletes().isEmpty() ? 0 : DeletedContent.bytesIn(state(), change.deletes());
+    }
+
+    Outline outline() {
+        requireUsable();
+        return outline;
+    }
+
     /** Says what an update would do, at a cost in proportion to it, and changes nothing. */
     public Inspection inspect(Update update) {
         requireUsable();

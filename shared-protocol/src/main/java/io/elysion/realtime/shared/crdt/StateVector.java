@@ -54,6 +54,11 @@ public final class StateVector {
         return Collections.unmodifiableSet(clocks.keySet());
     }
 
+    /** Whether whoever has this has all that the other has. */
+    public boolean covers(StateVector other) {
+        return other.clocks.entrySet().stream().allMatch(entry -> clock(entry.getKey()) >= entry.getValue());
+    }
+
     public boolean isEmpty() {
         return clocks.isEmpty();
     }

@@ -1,5 +1,7 @@
 package io.elysion.realtime.shared.crdt;
 
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Collections;
@@ -76,5 +78,12 @@ public final class Update {
         DeleteSet deletes = DeleteSet.scan(in, structs);
         in.expectEnd();
         return new Parts(sections, deletes, structs.total());
+    }
+
+    /** For each client with structs in it, the clock after the last. */
+    public StateVector clocksReached() {
+        NavigableMap<Long, Integer> clocks = new TreeMap<>();
+        parts().sections().forEach((client, section) -> clocks.put(client, section.end()));
+        return new StateVector(clocks);
     }
 }

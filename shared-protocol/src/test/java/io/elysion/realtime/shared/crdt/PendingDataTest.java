@@ -1,5 +1,10 @@
 package io.elysion.realtime.shared.crdt;
 
+import tools.jackson.databind.JsonNode;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
 import static io.elysion.realtime.shared.crdt.Handmade.IN_ROOT;
 import static io.elysion.realtime.shared.crdt.Handmade.LEFT;
 import static io.elysion.realtime.shared.crdt.Handmade.NO_DELETIONS;
@@ -37,6 +42,32 @@ class PendingDataTest {
                 List.of(9L, 1, 0L, 1L));
 
         assertThat(textOf(state)).isEqualTo("a");
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("io.elysion.realtime.shared.crdt.DifferentialTest#seeds")
+    void ofASyncReplyWithPendingDataAllIsTakenThatYjsWouldShow(int seed) {
+        List<Update> log = Yjs.log(seed);
+        Random random = new Random(seed);
+        List<Update> early = log.subList(0, random.nextInt(log.size()));
+        List<Update> patchy =
+                log.stream().filter(update -> random.nextInt(8) > 0).toList();
+        JsonNode answer = Yjs.ask(
+                "syncReply",
+                Map.of(
+                        "server", early.stream().map(Update::bytes).toList(),
+                        "client", patchy.stream().map(Update::bytes).toList()));
+        try (Replica replica = new Replica()) {
+            early.forEach(replica::merge);
+
+            replica.merge(Update.scan(replica.completePartOf(
+                            Update.scan(answer.get("reply").binaryValue()))
+                    .bytes()));
+
+            assertThat(replica.stateVector().bytes())
+                    .isEqualTo(answer.get("stateVector").binaryValue());
+            assertThat(Yjs.view("structure", List.of(replica.state()))).isEqualTo(answer.get("structure"));
+        }
     }
 
     private static String textOf(Update state) {
