@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { crc32 } from 'node:zlib';
 import { decodeJwt, SignJWT, UnsecuredJWT } from 'jose';
@@ -90,10 +91,11 @@ test('bad requests are told what is wrong', async () => {
   const cases = [
     ['boards', { limit: 0 }, 400, /limit/],
     ['board', { board: 'demo' }, 400, /yjs\/demo/],
-    ['board', { board: 'yjs/never-opened' }, 404, /opened/],
+    ['board', { board: 'yjs/never-opened' }, 404, /Neither Redis nor the store/],
     ['history', { board: 'yjs/never-opened' }, 404, /never-opened/],
     ['history/state', { board: 'yjs/x', at: 'noon' }, 400, /at must/],
     ['board/save', { board: 'yjs/x' }, 404, /route/],
+    ['boards', 'limit=1&limit=2', 400, /limit must be given only once/],
   ];
   for (const [route, query, status, words] of cases) {
     const response = await api.request('GET', route, query);
@@ -104,6 +106,23 @@ test('bad requests are told what is wrong', async () => {
     headers: { authorization: `Bearer ${token}` },
   });
   assert.equal(garbled.status, 400);
+});
+
+test('every route in the manual refuses a parameter that it does not know', async (board) => {
+  const manual = readFileSync(new URL('../../docs/console.md', import.meta.url), 'utf8');
+  const routes = [...manual.matchAll(/`(GET|POST) \/api\/([a-z/]+)`/g)];
+  assert.ok(routes.length >= 10);
+  const ann = await board.join(a);
+  for (const [, method, route] of routes) {
+    const query = /^(board|history)\b/.test(route) ? named(board) : {};
+    const response = await api.request(method, route, { ...query, colour: 'red' });
+    assert.equal(response.status, 400, route);
+    assert.match((await response.json()).error, /Unknown parameter "colour"/);
+  }
+  const one = await api.request('POST', 'board/disconnect', { ...named(board), user: 'bob' });
+  assert.equal((await one.json()).error, 'Unknown parameter "user". This route takes board');
+  await ann.roundTrip();
+  await ann.leave();
 });
 
 test('a board shows who is on which node, and can have them all disconnected', async (board) => {
@@ -137,7 +156,7 @@ test('a board shows who is on which node, and can have them all disconnected', a
   );
   await eventually(async () => assert.deepEqual(await present(), both));
 
-  await api.post('board/disconnect', named(board));
+  assert.equal((await api.post('board/disconnect', named(board))).disconnected, 2);
   assert.equal((await ann.closed()).code, 1012);
   assert.equal((await bob.closed()).code, 1012);
   await eventually(async () => assert.deepEqual(await present(), []));
@@ -160,7 +179,7 @@ test('an operator can save a board now, and have it compacted once it is idle', 
   const asked = await api.post('board/compact', named(board));
   assert.deepEqual([asked.generation, asked.compaction.pending], ['', true]);
   await ann.leave();
-  await until(async () => (await api.get('board', named(board))).generation);
+  await until(async () => (await api.get('board', named(board))).compaction.last?.rebuilt);
   const rebuilt = await api.get('board', named(board));
   assert.ok(rebuilt.bytes < saved.bytes);
   assert.equal(rebuilt.compaction.pending, false);
@@ -235,5 +254,6 @@ test('without Redis, the console still shows its own node', async () => {
   await cluster.redis.kill();
   const fleet = await api.get('fleet');
   assert.deepEqual([fleet.nodes.length, fleet.lag, fleet.redis], [1, null, null]);
+  assert.deepEqual([fleet.store.failingBoards, fleet.store.parkedBoards], [null, null]);
   assert.equal((await api.request('GET', 'boards')).status, 503);
 });

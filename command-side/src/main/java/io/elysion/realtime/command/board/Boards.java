@@ -1,7 +1,9 @@
 package io.elysion.realtime.command.board;
 
+import io.elysion.realtime.command.door.BoardEndedException;
 import io.elysion.realtime.command.door.BoardHandle;
 import io.elysion.realtime.command.door.BoardKind;
+import io.elysion.realtime.command.door.Ending;
 import io.elysion.realtime.command.journal.Facilities;
 import io.elysion.realtime.command.journal.JournalMetrics;
 import io.elysion.realtime.command.journal.OutageAllowance;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +77,30 @@ public final class Boards {
         return live.keySet().stream()
                 .filter(board -> board.namespace() == namespace)
                 .count();
+    }
+
+    /** Gets this node's edits of a board into the log, or else into the store. Tells whether it was the log. */
+    public CompletableFuture<Boolean> flush(BoardId id) {
+        LiveBoard board = find(id);
+        return board == null
+                ? CompletableFuture.completedFuture(true)
+                : board.calls().logOrSaveOwnEdits().exceptionallyCompose(failure -> ifUnloaded(failure, true));
+    }
+
+    /** Closes this node's sockets of a board, and tells how many there were. */
+    public CompletableFuture<Integer> disconnect(BoardId id) {
+        LiveBoard board = find(id);
+        return board == null
+                ? CompletableFuture.completedFuture(0)
+                : board.calls().disconnectGuests().exceptionallyCompose(failure -> ifUnloaded(failure, 0));
+    }
+
+    /** Neither call keeps a board loaded, and a board is unloaded only with no socket left and its edits in the log. */
+    private static <T> CompletableFuture<T> ifUnloaded(Throwable failure, T result) {
+        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+        return cause instanceof BoardEndedException ended && ended.ending() == Ending.UNAVAILABLE
+                ? CompletableFuture.completedFuture(result)
+                : CompletableFuture.failedFuture(failure);
     }
 
     /** Returns the board, which stays loaded until {@link Residency#release()}. */

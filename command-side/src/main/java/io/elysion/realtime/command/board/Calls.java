@@ -68,6 +68,11 @@ final class Calls {
                 mailbox.when(board.journal().saveDirectly(), result::complete, result::completeExceptionally));
     }
 
+    /** Closes every socket once the edits so far are logged, and tells how many there were. */
+    CompletableFuture<Integer> disconnectGuests() {
+        return start(result -> board.journal().whenLogged(() -> result.complete(board.disconnectGuests())));
+    }
+
     private <T> CompletableFuture<T> start(Consumer<CompletableFuture<T>> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Consumer<Throwable> fail = result::completeExceptionally;

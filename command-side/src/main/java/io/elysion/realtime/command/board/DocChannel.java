@@ -4,7 +4,6 @@ import io.elysion.realtime.command.mailbox.Mailbox;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Envelope;
 import io.elysion.realtime.shared.log.Keys;
-import io.elysion.realtime.shared.log.Orders;
 import io.elysion.realtime.shared.redis.Subscriptions;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Objects;
@@ -92,10 +91,7 @@ final class DocChannel implements AutoCloseable {
 
         @Override
         public void message(byte[] message) {
-            mailbox.offer(
-                    Orders.isDisconnect(message)
-                            ? board::disconnectGuests
-                            : () -> board.journal().requestCheck());
+            mailbox.offer(() -> board.journal().requestCheck());
         }
     }
 }

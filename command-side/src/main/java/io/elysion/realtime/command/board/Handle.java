@@ -1,10 +1,8 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.door.BoardEndedException;
 import io.elysion.realtime.command.door.BoardHandle;
 import io.elysion.realtime.command.door.BoardKind;
 import io.elysion.realtime.command.door.BoardView;
-import io.elysion.realtime.command.door.Ending;
 import io.elysion.realtime.command.door.Outcome;
 import io.elysion.realtime.command.door.Socket;
 import io.elysion.realtime.command.door.Visit;
@@ -70,20 +68,9 @@ record Handle(Boards boards, Node node, BoardKind kind, BoardId id) implements B
 
     @Override
     public CompletableFuture<Boolean> save(Duration deadline) {
-        LiveBoard board = boards.find(id);
-        CompletableFuture<Boolean> logged = board == null
-                ? CompletableFuture.completedFuture(true)
-                : board.calls().logOrSaveOwnEdits().exceptionallyCompose(this::unlessUnloaded);
-        return logged.thenCompose(
-                        isLogged -> isLogged ? saveLog(deadline) : CompletableFuture.completedFuture(isAlone()))
+        return boards.flush(id)
+                .thenCompose(isLogged -> isLogged ? saveLog(deadline) : CompletableFuture.completedFuture(isAlone()))
                 .orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
-    /** A save does not keep the board loaded, and a board is unloaded only once its edits are in the log. */
-    private CompletableFuture<Boolean> unlessUnloaded(Throwable failure) {
-        return failure.getCause() instanceof BoardEndedException ended && ended.ending() == Ending.UNAVAILABLE
-                ? CompletableFuture.completedFuture(true)
-                : CompletableFuture.failedFuture(failure);
     }
 
     private CompletableFuture<Boolean> saveLog(Duration deadline) {

@@ -18,6 +18,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.fleet.Attendance;
 import io.elysion.realtime.shared.limit.LimitHits;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Leases;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,7 @@ final class LiveBoard implements BoardView, JournalListener {
     private @Nullable List<Guest> awaitingPreparation = new ArrayList<>();
 
     private @Nullable SaveState saveState;
+    private Attendance.@Nullable Degraded reportedDegraded;
     private @Nullable Ending ending;
     private boolean isSubscribed;
 
@@ -147,8 +150,11 @@ final class LiveBoard implements BoardView, JournalListener {
         whileOpen(() -> showAnnouncement(type, data));
     }
 
-    void disconnectGuests() {
-        journal.whenLogged(() -> List.copyOf(guests).forEach(guest -> guest.end(Ending.DISCONNECTED)));
+    /** Returns how many there were. */
+    int disconnectGuests() {
+        int count = guests.size();
+        endVisits(Ending.DISCONNECTED);
+        return count;
     }
 
     void showAnnouncement(String type, byte[] data) {
@@ -242,6 +248,17 @@ final class LiveBoard implements BoardView, JournalListener {
         }
     }
 
+    /** The log does not tell what a degraded board has yet to save, so the node does. */
+    private void reportDegraded() {
+        Attendance.Degraded state = ending == null && saveState != null && journal.isDegraded()
+                ? new Attendance.Degraded(saveState.status() == SaveState.Status.SAVED, saveState.savedAt())
+                : null;
+        if (!Objects.equals(state, reportedDegraded)) {
+            reportedDegraded = state;
+            node.fleet().attendance().setDegraded(id, state);
+        }
+    }
+
     private void afterTurn() {
         if (ending != null) {
             return;
@@ -249,6 +266,7 @@ final class LiveBoard implements BoardView, JournalListener {
         journal.advance();
         if (isLoaded()) {
             showSaveState();
+            reportDegraded();
         }
         audience.flushIfDue();
         residency.afterTurn();
@@ -308,6 +326,7 @@ final class LiveBoard implements BoardView, JournalListener {
             return;
         }
         ending = why;
+        reportDegraded();
         boards.remove(this);
         endVisits(why);
         calls.end(why);

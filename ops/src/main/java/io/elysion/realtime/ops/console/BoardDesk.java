@@ -1,22 +1,16 @@
 package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.fleet.Attendance;
-import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.FleetReports;
-import io.elysion.realtime.shared.fleet.NodeReport;
+import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.log.BoardIndex;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Head;
-import io.elysion.realtime.shared.log.Orders;
 import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.log.Schedule;
 import io.elysion.realtime.shared.redis.Redis;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,122 +19,123 @@ import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
-/** One board: how it is doing, and what an operator can do to it. Nothing here loads it. */
+/** How one board is doing. Nothing here loads it on a node. */
 final class BoardDesk {
-    private static final Duration SAVE_DEADLINE = Duration.ofSeconds(15);
     private static final int MAX_PARKED_SHOWN = 20;
 
     /**
+     * @param connections on running nodes; {@code silentConnections} are those that silent nodes last reported
+     * @param people the first of both
+     * @param silentNodes all that serve clients, since any of them may have opened the board since
+     * @param degradedOn the nodes that serve the board without its log
      * @param bytes as last stored
-     * @param people the first of {@code connections}
+     * @param generation null if Redis has no log of the board
+     * @param unsaved in the log; nodes may hold more if {@code mayHaveUnloggedEdits}
+     * @param whyLate null unless a save is overdue
      */
     record Details(
             String board,
             int connections,
+            int silentConnections,
             List<Person> people,
+            List<String> silentNodes,
+            List<String> degradedOn,
             @Nullable Long bytes,
             @Nullable Integer maxBytes,
-            String generation,
-            Compaction compaction,
+            @Nullable String generation,
+            Compactions.Status compaction,
             long position,
             long unsaved,
+            boolean mayHaveUnloggedEdits,
             long oldestUnsavedMs,
+            @Nullable String whyLate,
             @Nullable Instant savedAt,
             int failures,
             @Nullable String error,
             List<Parked> parked) {}
 
-    record Person(@Nullable String user, String node, boolean mayEdit, Instant since) {}
-
-    record Compaction(boolean possible, boolean pending) {}
+    record Person(@Nullable String user, String node, boolean nodeIsSilent, boolean mayEdit, Instant since) {}
 
     /** What was parked for one reason. */
     record Parked(String reason, Instant at, int parts, long bytes) {}
 
     private final BoardLog log;
-    private final Schedule schedule;
     private final ParkedStates parked;
-    private final Orders orders;
     private final BoardIndex index;
-    private final Fleet fleet;
+    private final StoredBoards stored;
     private final FleetReports reports;
+    private final Compactions compactions;
     private final BoardLimits limits;
 
-    BoardDesk(BoardScripts scripts, BoardIndex index, Fleet fleet, FleetReports reports, BoardLimits limits) {
+    BoardDesk(
+            BoardScripts scripts,
+            BoardIndex index,
+            StoredBoards stored,
+            FleetReports reports,
+            Compactions compactions,
+            BoardLimits limits) {
         this.log = new BoardLog(scripts);
-        this.schedule = new Schedule(scripts);
         this.parked = new ParkedStates(scripts);
-        this.orders = new Orders(scripts);
         this.index = index;
-        this.fleet = fleet;
+        this.stored = stored;
         this.reports = reports;
+        this.compactions = compactions;
         this.limits = limits;
     }
 
     Details describe(BoardId board) {
+        // Read before the head, so that a finished compaction is never shown beside the old generation.
+        Compactions.Status compaction = compactions.status(board);
         Optional<Head> head = headOf(board);
         List<Parked> parts = parkedOf(board);
+        Nodes nodes = Nodes.read(reports);
+        Whereabouts open = Whereabouts.of(List.of(board), nodes, reports).getOrDefault(board, Whereabouts.NOWHERE);
         Long bytes = Redis.await(index.sizeOf(board)).orElse(null);
-        if (head.isEmpty() && parts.isEmpty() && bytes == null) {
-            throw unknown();
+        if (bytes == null && head.isEmpty() && parts.isEmpty() && open.nodes().isEmpty()) {
+            bytes = stored.sizeOf(board)
+                    .orElseThrow(() ->
+                            new Refusal(HttpStatus.NOT_FOUND_404, "Neither Redis nor the store has such a board"));
         }
-        int connections = 0;
-        List<Person> people = new ArrayList<>();
-        for (Map.Entry<String, NodeReport> node : Redis.await(reports.nodes()).entrySet()) {
-            for (Attendance.Sheet sheet : Redis.await(reports.attendance(node.getKey(), List.of(board)))
-                    .values()) {
-                connections += sheet.count();
-                sheet.named()
-                        .forEach(guest -> people.add(
-                                new Person(guest.user(), node.getValue().name(), guest.mayEdit(), guest.since())));
-            }
-        }
-        people.sort(Comparator.comparing(Person::since));
+        long oldestUnsavedMs = head.map(BoardDesk::oldestUnsavedMs).orElse(0L);
+        int failures = head.map(Head::failures).orElse(0);
+        boolean isLate = failures == 0
+                && oldestUnsavedMs > limits.lateAfter(board.namespace()).toMillis();
         return new Details(
                 board.toString(),
-                connections,
-                people,
+                open.connections(),
+                open.silentConnections(),
+                peopleOf(open),
+                nodes.servingClients().stream()
+                        .filter(Member::isSilent)
+                        .map(node -> node.report().name())
+                        .toList(),
+                open.degradedOn(),
                 bytes,
                 limits.maxBytes(board.namespace()),
-                head.map(Head::generation).orElse(""),
-                new Compaction(
-                        limits.compacts(board.namespace()),
-                        head.map(Head::compactionAsked).orElse(false)),
+                head.map(Head::generation).orElse(null),
+                compaction,
                 head.map(found -> found.last().number()).orElse(0L),
                 head.map(Head::unsavedEntries).orElse(0L),
-                head.map(BoardDesk::oldestUnsavedMs).orElse(0L),
-                head.map(Head::savedAt).orElse(null),
-                head.map(Head::failures).orElse(0),
+                open.mayHoldUnloggedEdits(),
+                oldestUnsavedMs,
+                isLate ? nodes.whySavesAreLate() : null,
+                open.lastSave(head),
+                failures,
                 head.map(BoardDesk::errorOf).orElse(null),
                 parts);
     }
 
-    Details save(BoardId board) {
-        SaveWait.await(log, schedule, board, SAVE_DEADLINE);
-        return describe(board);
-    }
-
-    Details compactWhenIdle(BoardId board) {
-        if (!limits.compacts(board.namespace())) {
-            throw new Refusal(
-                    HttpStatus.CONFLICT_409,
-                    "Only Elysion boards are compacted, and only if COMPACT_THRESHOLD_BYTES is not 0");
-        }
-        if (fleet.inDoubtFor().isPresent()) {
-            throw new Refusal(
-                    HttpStatus.CONFLICT_409,
-                    "Within the last hour Redis lost data or a node lost Redis, so nothing proves that the board is idle");
-        }
-        if (!Redis.await(orders.compactWhenIdle(board))) {
-            throw unknown();
-        }
-        return describe(board);
-    }
-
-    Details disconnectEveryone(BoardId board) {
-        Details before = describe(board);
-        Redis.await(orders.disconnectEveryone(board));
-        return before;
+    private static List<Person> peopleOf(Whereabouts open) {
+        return open.nodes().stream()
+                .flatMap(on -> on.sheet().named().stream()
+                        .map(person -> new Person(
+                                person.user(),
+                                on.node().report().name(),
+                                on.node().isSilent(),
+                                person.mayEdit(),
+                                person.since())))
+                .sorted(Comparator.comparing(Person::since))
+                .toList();
     }
 
     static @Nullable String errorOf(Head head) {
@@ -172,10 +167,5 @@ final class BoardDesk {
         return List.copyOf(byReason.values()).reversed().stream()
                 .limit(MAX_PARKED_SHOWN)
                 .toList();
-    }
-
-    private static Refusal unknown() {
-        return new Refusal(
-                HttpStatus.NOT_FOUND_404, "Nobody has opened this board lately, so Redis knows nothing of it");
     }
 }

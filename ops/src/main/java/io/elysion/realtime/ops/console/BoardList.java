@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.log.BoardIndex;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.BoardScripts;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
@@ -27,7 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class BoardList {
     record Page(int total, long needingAttention, List<Row> boards) {}
 
-    /** @param bytes as last stored */
+    /**
+     * @param error why the board has its problem
+     * @param bytes as last stored
+     * @param unsaved in the log; nodes may hold more if {@code mayHaveUnloggedEdits}
+     */
     record Row(
             String board,
             @Nullable Problem problem,
@@ -36,6 +42,7 @@ final class BoardList {
             @Nullable Long bytes,
             @Nullable Integer maxBytes,
             long unsaved,
+            boolean mayHaveUnloggedEdits,
             long oldestUnsavedMs,
             @Nullable Instant savedAt) {}
 
@@ -65,16 +72,17 @@ final class BoardList {
     }
 
     Page page(String search, long offset, long limit) {
-        String wanted = search.toLowerCase(Locale.ROOT);
-        List<Rank> found = ranks().stream()
+        String wanted = search.strip().toLowerCase(Locale.ROOT);
+        Nodes nodes = Nodes.read(reports);
+        List<Rank> found = ranks(nodes).stream()
                 .filter(rank -> rank.board.toString().toLowerCase(Locale.ROOT).contains(wanted))
                 .sorted(Rank.ORDER)
                 .toList();
         List<Rank> shown = found.stream().skip(offset).limit(limit).toList();
-        Map<BoardId, Integer> connections =
-                connectionsOf(shown.stream().map(Rank::board).toList());
+        Map<BoardId, Whereabouts> open =
+                Whereabouts.of(shown.stream().map(Rank::board).toList(), nodes, reports);
         List<CompletableFuture<Row>> rows = shown.stream()
-                .map(rank -> rowOf(rank, connections.getOrDefault(rank.board, 0)))
+                .map(rank -> rowOf(rank, open.getOrDefault(rank.board, Whereabouts.NOWHERE), nodes))
                 .toList();
         return new Page(
                 found.size(),
@@ -82,7 +90,7 @@ final class BoardList {
                 rows.stream().map(Redis::await).toList());
     }
 
-    private Collection<Rank> ranks() {
+    private Collection<Rank> ranks(Nodes nodes) {
         Map<BoardId, Rank> ranks = new HashMap<>();
         Consumer<Rank> add = rank -> ranks.merge(rank.board, rank, BinaryOperator.minBy(Rank.ORDER));
         for (BoardIndex.Listed listed : Redis.await(index.boards())) {
@@ -105,32 +113,43 @@ final class BoardList {
             add.accept(new Rank(
                     behind.board(), problem, problem == null ? 0 : behind.age().toMillis()));
         }
+        for (Member node : nodes.servingClients()) {
+            if (node.isSilent() || node.report().degradedBoards() > 0) {
+                Problem problem = node.isSilent() ? Problem.NODE_SILENT : Problem.DEGRADED;
+                Redis.await(reports.attendance(node.id())).forEach((board, sheet) -> {
+                    if (node.isSilent() || sheet.degraded() != null) {
+                        add.accept(new Rank(board, problem, sheet.count()));
+                    }
+                });
+            }
+        }
         return ranks.values();
     }
 
-    private Map<BoardId, Integer> connectionsOf(List<BoardId> boards) {
-        Map<BoardId, Integer> connections = new HashMap<>();
-        Redis.await(reports.nodes()).keySet().stream()
-                .map(node -> reports.attendance(node, boards))
-                .toList()
-                .forEach(sheets -> Redis.await(sheets)
-                        .forEach((board, sheet) -> connections.merge(board, sheet.count(), Integer::sum)));
-        return connections;
-    }
-
-    private CompletableFuture<Row> rowOf(Rank rank, int connections) {
+    private CompletableFuture<Row> rowOf(Rank rank, Whereabouts open, Nodes nodes) {
         return log.head(rank.board)
                 .thenCombine(
                         index.sizeOf(rank.board),
                         (head, bytes) -> new Row(
                                 rank.board.toString(),
                                 rank.problem,
-                                head.map(BoardDesk::errorOf).orElse(null),
-                                connections,
+                                reasonFor(rank.problem, head, open, nodes),
+                                open.connections(),
                                 bytes.orElse(null),
                                 limits.maxBytes(rank.board.namespace()),
                                 head.map(Head::unsavedEntries).orElse(0L),
+                                open.mayHoldUnloggedEdits(),
                                 head.map(BoardDesk::oldestUnsavedMs).orElse(0L),
-                                head.map(Head::savedAt).orElse(null)));
+                                open.lastSave(head)));
+    }
+
+    private static @Nullable String reasonFor(
+            @Nullable Problem problem, Optional<Head> head, Whereabouts open, Nodes nodes) {
+        return switch (problem) {
+            case LATE -> nodes.whySavesAreLate();
+            case DEGRADED -> "On " + String.join(", ", open.degradedOn());
+            case NODE_SILENT -> "Was open on " + String.join(", ", open.silentOn());
+            case null, default -> head.map(BoardDesk::errorOf).orElse(null);
+        };
     }
 }

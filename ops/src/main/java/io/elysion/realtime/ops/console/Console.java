@@ -5,6 +5,7 @@ import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
+import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.log.BoardIndex;
@@ -35,6 +36,7 @@ public final class Console implements AutoCloseable {
             Settings node,
             BoardScripts scripts,
             BoardIndex index,
+            Storages storages,
             Fleet fleet,
             Vitals vitals,
             Trend trend,
@@ -42,12 +44,17 @@ public final class Console implements AutoCloseable {
         settings = node.console();
         FleetReports reports = new FleetReports(scripts.redis());
         BoardLimits limits = new BoardLimits(node);
+        StoredBoards stored = new StoredBoards(storages, index);
+        Compactions compactions = new Compactions(scripts, fleet, limits);
+        BoardDesk desk = new BoardDesk(scripts, index, stored, reports, compactions, limits);
         site = new Site(new Api(
                 new OperatorTokens(settings.tokenSecret()),
-                new FleetView(scripts, reports, vitals),
+                new FleetView(scripts, reports, fleet.node(), vitals),
                 trend,
                 new BoardList(scripts, index, reports, limits),
-                new BoardDesk(scripts, index, fleet, reports, limits),
+                stored,
+                desk,
+                new BoardOrders(scripts, reports, desk, compactions),
                 new HistoryDesk(operator)));
 
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);

@@ -1,6 +1,8 @@
 package io.elysion.realtime.ops.console;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
 import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Lag;
@@ -9,36 +11,59 @@ import io.elysion.realtime.shared.log.Schedule;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisState;
 import io.elysion.realtime.shared.redis.RedisUnavailableException;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet at a glance. */
 final class FleetView {
-    /** While Redis is unreachable, {@code lag} is null and {@code nodes} has only the one that answers. */
+    /**
+     * While Redis is unreachable, {@code lag} is null and {@code nodes} has only the one that answers.
+     *
+     * @param lag of the log, which knows nothing of a degraded board's edits or of a silent node's
+     * @param unloggedBoards degraded boards with edits that the store lacks too
+     */
     record Overview(
-            List<NodeReport> nodes,
+            List<Node> nodes,
             @Nullable Lag lag,
+            @Nullable Long unloggedBoards,
             Store store,
             @Nullable RedisState redis) {}
 
-    /** @param error from a failing board, or else from a node's last call */
+    /** @param silentMs null unless the node is silent, and its report that old */
+    record Node(
+            String id,
+            @JsonUnwrapped NodeReport report,
+            @Nullable Long silentMs) {}
+
+    /**
+     * The counts are null while Redis is unreachable.
+     *
+     * @param error from a failing board, or else from a node's last call
+     * @param idleMs how long ago the store last answered a running node; null if it has not yet
+     */
     record Store(
-            long failingBoards, int parkedBoards, @Nullable String error) {}
+            @Nullable Integer failingBoards,
+            @Nullable Integer parkedBoards,
+            @Nullable String error,
+            @Nullable Long idleMs) {}
 
     private final Redis redis;
     private final Schedule schedule;
     private final ParkedStates parked;
     private final FleetReports reports;
+    private final String ownId;
     private final Vitals vitals;
 
-    FleetView(BoardScripts scripts, FleetReports reports, Vitals vitals) {
+    FleetView(BoardScripts scripts, FleetReports reports, String ownId, Vitals vitals) {
         this.redis = scripts.redis();
         this.schedule = new Schedule(scripts);
         this.parked = new ParkedStates(scripts);
         this.reports = reports;
+        this.ownId = ownId;
         this.vitals = vitals;
     }
 
@@ -47,31 +72,75 @@ final class FleetView {
             return fromRedis();
         } catch (RedisUnavailableException e) {
             NodeReport own = vitals.report();
-            return new Overview(List.of(own), null, new Store(0, 0, own.storeError()), null);
+            return new Overview(
+                    List.of(new Node(ownId, own, null)),
+                    null,
+                    null,
+                    new Store(null, null, own.storeError(), own.storeIdleMs()),
+                    null);
         }
     }
 
-    private Overview fromRedis() {
-        List<NodeReport> nodes = Redis.await(reports.nodes()).values().stream()
-                .sorted(Comparator.comparing(NodeReport::name))
-                .toList();
-        List<Schedule.Behind> behind = Redis.await(schedule.behind());
-        List<String> errors = behind.stream()
-                .map(Schedule.Behind::error)
-                .filter(Objects::nonNull)
-                .toList();
-        String error = Stream.concat(errors.stream(), nodes.stream().map(NodeReport::storeError))
-                .filter(Objects::nonNull)
+    /** Takes a silent node off the list, on an operator's word that it is gone. */
+    Overview forget(String node) {
+        Member member = Nodes.read(reports).all().stream()
+                .filter(each -> each.id().equals(node))
                 .findFirst()
-                .orElse(null);
+                .orElseThrow(() -> new Refusal(HttpStatus.NOT_FOUND_404, "No node has that id"));
+        if (!member.isSilent()) {
+            throw new Refusal(HttpStatus.CONFLICT_409, member.report().name() + " is running");
+        }
+        Redis.await(reports.forget(node));
+        return now();
+    }
+
+    private Overview fromRedis() {
+        Nodes nodes = Nodes.read(reports);
+        List<Schedule.Behind> behind = Redis.await(schedule.behind());
         // A hosted Redis may forbid INFO.
         RedisState state = Redis.await(redis.call(commands -> commands.info())
                 .thenApply(RedisState::parse)
                 .exceptionally(failure -> null));
         return new Overview(
-                nodes,
+                nodes.all().stream()
+                        .map(node -> new Node(
+                                node.id(),
+                                node.report(),
+                                node.isSilent() ? node.age().toMillis() : null))
+                        .toList(),
                 Lag.of(behind),
-                new Store(errors.size(), Redis.await(parked.sizes()).size(), error),
+                unloggedBoards(nodes),
+                storeOf(nodes, behind),
                 state);
+    }
+
+    private long unloggedBoards(Nodes nodes) {
+        return nodes.running().stream()
+                .filter(node -> node.report().degradedBoards() > 0)
+                .flatMap(node -> Redis.await(reports.attendance(node.id())).entrySet().stream())
+                .filter(sheet -> sheet.getValue().hasUnloggedEdits())
+                .map(Map.Entry::getKey)
+                .distinct()
+                .count();
+    }
+
+    private Store storeOf(Nodes nodes, List<Schedule.Behind> behind) {
+        List<NodeReport> running = nodes.running().stream().map(Member::report).toList();
+        List<String> errors = behind.stream()
+                .map(Schedule.Behind::error)
+                .filter(Objects::nonNull)
+                .toList();
+        return new Store(
+                errors.size(),
+                Redis.await(parked.sizes()).size(),
+                Stream.concat(errors.stream(), running.stream().map(NodeReport::storeError))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                        .orElse(null),
+                running.stream()
+                        .map(NodeReport::storeIdleMs)
+                        .filter(Objects::nonNull)
+                        .min(Long::compare)
+                        .orElse(null));
     }
 }

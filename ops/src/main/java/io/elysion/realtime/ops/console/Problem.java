@@ -6,6 +6,10 @@ import java.util.Locale;
 /** Why a board needs attention, the most urgent first. */
 enum Problem {
     FAILING,
+    /** A node that had the board open is silent. */
+    NODE_SILENT,
+    /** A node serves the board without its log. */
+    DEGRADED,
     PARKED,
     LATE,
     NEARLY_FULL;

@@ -41,7 +41,9 @@ final class Site extends Handler.Abstract {
         try {
             body = answer(request, response);
         } catch (Refusal refusal) {
-            body = error(refusal.status, String.valueOf(refusal.getMessage()), response);
+            body = refusal.status == HttpStatus.NOT_FOUND_404 && isForPeople(request)
+                    ? notFoundPage(response)
+                    : error(refusal.status, String.valueOf(refusal.getMessage()), response);
         } catch (RuntimeException e) {
             if (e instanceof HttpException) {
                 body = error(HttpStatus.BAD_REQUEST_400, "The address is malformed", response);
@@ -66,6 +68,17 @@ final class Site extends Handler.Abstract {
             case "POST /whiteboard/token" -> json(whiteboard().ticketFor(request), response);
             default -> Pages.asset(path, response);
         };
+    }
+
+    private static boolean isForPeople(Request request) {
+        return request.getMethod().equals("GET")
+                && !request.getHttpURI().getPath().startsWith(Api.PREFIX);
+    }
+
+    /** The console's own page says that it has no such address. */
+    private static byte[] notFoundPage(Response response) {
+        response.setStatus(HttpStatus.NOT_FOUND_404);
+        return Pages.page("index.html", "'self'", response);
     }
 
     private Whiteboard whiteboard() {

@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.BoardScripts;
@@ -14,7 +15,6 @@ import io.lettuce.core.Range;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.XAddArgs;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -70,7 +70,8 @@ public final class Trend implements AutoCloseable {
 
     private void sample() {
         Lag lag = Lag.of(Redis.await(schedule.behind()));
-        Collection<NodeReport> nodes = Redis.await(reports.nodes()).values();
+        List<NodeReport> nodes =
+                Nodes.read(reports).running().stream().map(Member::report).toList();
         byte[] json = JsonMapper.shared()
                 .writeValueAsBytes(new Sample(
                         now(),

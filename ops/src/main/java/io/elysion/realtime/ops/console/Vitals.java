@@ -7,6 +7,7 @@ import io.elysion.realtime.shared.fleet.NodeReport;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -56,6 +57,11 @@ public final class Vitals {
                 storages.byNamespace().values().stream()
                         .flatMap(storage -> storage.store().lastError().stream())
                         .findFirst()
+                        .orElse(null),
+                storages.byNamespace().values().stream()
+                        .flatMap(storage -> storage.store().idleFor().stream())
+                        .map(Duration::toMillis)
+                        .min(Long::compare)
                         .orElse(null));
     }
 

@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.console;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import org.eclipse.jetty.http.HttpHeader;
@@ -23,7 +24,7 @@ public record Whiteboard(String server, BiFunction<String, String, String> token
                 || !("http://" + host).equals(request.getHeaders().get(HttpHeader.ORIGIN))) {
             throw new Refusal(HttpStatus.FORBIDDEN_403, "Only the whiteboard's own page gets tokens");
         }
-        Fields query = Request.extractQueryParameters(request);
+        Fields query = Parameters.of(request, List.of("board", "user"));
         String board = Objects.toString(query.getValue("board"), "");
         String user = Objects.toString(query.getValue("user"), "");
         if (board.isEmpty() || user.isBlank()) {

@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.node;
 
+import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.ops.console.Console;
 import io.elysion.realtime.ops.console.Trend;
 import io.elysion.realtime.ops.console.Vitals;
@@ -7,9 +8,11 @@ import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.fleet.Orders;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.BoardIndex;
 import io.elysion.realtime.shared.log.BoardScripts;
+import io.elysion.realtime.shared.redis.Redis;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.web.server.context.WebServerInitializedEvent;
 import org.springframework.context.ApplicationListener;
@@ -39,11 +42,24 @@ class ConsoleConfiguration {
             Settings settings,
             BoardScripts scripts,
             BoardIndex index,
+            Storages storages,
             Fleet fleet,
             Vitals vitals,
             Trend trend,
             Operator operator) {
-        return new Console(settings, scripts, index, fleet, vitals, trend, operator);
+        return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator);
+    }
+
+    @Bean
+    Orders orders(Settings settings, Redis redis, Fleet fleet, Boards boards) {
+        Orders orders = new Orders(redis);
+        if (settings.role().runsCommandSide()) {
+            orders.listen(fleet.node(), (kind, board) -> switch (kind) {
+                case FLUSH -> boards.flush(board).thenApply(isLogged -> Orders.Answer.DONE);
+                case DISCONNECT -> boards.disconnect(board).thenApply(sockets -> new Orders.Answer(sockets, null));
+            });
+        }
+        return orders;
     }
 
     /** The public port is bound first, so the console's default never takes it. */

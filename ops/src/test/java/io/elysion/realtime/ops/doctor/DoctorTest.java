@@ -257,7 +257,7 @@ class DoctorTest {
                         new Schedule(new BoardScripts(log, Duration.ofDays(7))),
                         true,
                         Map.of(Namespace.ELYSION, store.identity()))) {
-            fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, null));
+            fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, null, null));
             fleet.join();
             assertThat(examine())
                     .filteredOn(finding -> finding.status() != OK)

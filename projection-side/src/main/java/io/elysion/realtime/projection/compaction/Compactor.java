@@ -3,7 +3,6 @@ package io.elysion.realtime.projection.compaction;
 import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
-import io.elysion.realtime.projection.store.Storage;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Generation;
@@ -13,6 +12,8 @@ import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.log.BoardScripts;
+import io.elysion.realtime.shared.log.CompactionOrders;
+import io.elysion.realtime.shared.log.CompactionOrders.Outcome;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.PresenceHash;
 import io.elysion.realtime.shared.redis.Redis;
@@ -29,10 +30,14 @@ import org.slf4j.LoggerFactory;
 /** Seals a board, saves a deep copy of it under a new generation, and starts its log again. */
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
+    private static final Outcome IN_USE = notRebuilt("Somebody had the board open again.");
+    private static final Outcome IN_DOUBT =
+            notRebuilt("Redis lost data or a node lost Redis, so nothing proved that the board was idle.");
 
     private final Storages storages;
     private final Redis redis;
     private final LogLifecycle lifecycle;
+    private final CompactionOrders orders;
     private final Fleet fleet;
     private final Counter compactions;
 
@@ -40,6 +45,7 @@ public final class Compactor {
         this.storages = storages;
         this.redis = scripts.redis();
         this.lifecycle = new LogLifecycle(scripts);
+        this.orders = new CompactionOrders(scripts);
         this.fleet = fleet;
         this.compactions = Counter.builder("elysion.realtime.document.compactions")
                 .description("Boards that were rebuilt")
@@ -48,40 +54,47 @@ public final class Compactor {
 
     /** Does nothing unless it is safe and halves the board, or shrinks it if an operator asked. The fold must be saved. */
     public void compact(BoardId board, Fold fold) {
+        Outcome outcome;
         try {
-            Storage storage = storages.of(board);
-            int size = fold.replica().state().size();
-            boolean isDue = size > storage.compactAboveBytes() || fold.head().compactionAsked();
-            if (storage.compactAboveBytes() > 0 && isDue && seemsUnattended(board)) {
-                rebuild(board, fold, size);
-            }
+            outcome = attempt(board, fold);
         } catch (RuntimeException e) {
             // If the seal is set, the rebuild may yet land. Whoever opens the board next settles it.
             LOG.atWarn().addKeyValue("boardId", board.name()).setCause(e).log("Board could not be rebuilt");
+            outcome = notRebuilt("The rebuild was not confirmed: " + e.getMessage());
         }
+        Redis.await(orders.end(board, outcome));
     }
 
-    /** The seal checks the leases. The Node.js service takes none, but its clients show in presence. */
-    private boolean seemsUnattended(BoardId board) {
-        return fleet.inDoubtFor().isEmpty()
-                && Redis.await(PresenceHash.fresh(redis, board)).isEmpty();
+    private Outcome attempt(BoardId board, Fold fold) {
+        long threshold = storages.of(board).compactAboveBytes();
+        int size = fold.replica().state().size();
+        if (threshold == 0 || (size <= threshold && !fold.head().compactionAsked())) {
+            return notRebuilt("COMPACT_THRESHOLD_BYTES rules it out on the node that saves the board.");
+        }
+        if (fleet.inDoubtFor().isPresent()) {
+            return IN_DOUBT;
+        }
+        // The seal checks the leases. The Node.js service takes none, but its clients show in presence.
+        return Redis.await(PresenceHash.fresh(redis, board)).isEmpty() ? rebuild(board, fold, size) : IN_USE;
     }
 
-    private void rebuild(BoardId board, Fold fold, int size) {
+    private Outcome rebuild(BoardId board, Fold fold, int size) {
         long began = System.nanoTime();
         String generation = UUID.randomUUID().toString();
-        Update copy = verifiedCopy(fold.replica(), generation)
-                .filter(state -> state.size() <= (fold.head().compactionAsked() ? size - 1 : size / 2))
-                .orElse(null);
+        Update copy = verifiedCopy(fold.replica(), generation).orElse(null);
         Duration took = Duration.ofNanos(System.nanoTime() - began);
-        if (copy == null
-                || !fleet.answersRollCall()
-                || !Redis.await(lifecycle.seal(
-                        board,
-                        fold.position(),
-                        generation,
-                        fold.replica().stateVector().clients()))) {
-            return;
+        if (copy == null) {
+            return notRebuilt("The board has content that cannot be copied exactly.");
+        }
+        if (copy.size() > (fold.head().compactionAsked() ? size - 1 : size / 2)) {
+            return notRebuilt("There is nothing to gain: " + size + " bytes would become " + copy.size() + ".");
+        }
+        if (!fleet.answersRollCall()) {
+            return IN_DOUBT;
+        }
+        if (!Redis.await(lifecycle.seal(
+                board, fold.position(), generation, fold.replica().stateVector().clients()))) {
+            return IN_USE;
         }
         SaveResult result = storages.of(board)
                 .store()
@@ -99,9 +112,17 @@ public final class Compactor {
                     .addKeyValue("boardId", board.name())
                     .addKeyValue("durationMs", took.toMillis())
                     .log("Rebuilt board {}: {} bytes became {}", board.name(), size, copy.size());
-        } else {
-            Redis.await(lifecycle.unseal(board, generation, false, fold.version()));
+            return new Outcome(true, size + " bytes became " + copy.size() + ".");
         }
+        Redis.await(lifecycle.unseal(board, generation, false, fold.version()));
+        return notRebuilt(
+                result instanceof SaveResult.Refused refused
+                        ? "The store refused the copy: " + refused.reason()
+                        : "The stored document changed meanwhile.");
+    }
+
+    private static Outcome notRebuilt(String reason) {
+        return new Outcome(false, reason);
     }
 
     private static Optional<Update> verifiedCopy(Replica original, String generation) {

@@ -44,6 +44,7 @@ public final class GuardedStore implements DocumentStore {
     private final Timer durations;
     private volatile @Nullable BoardIndex index;
     private volatile @Nullable String lastError;
+    private volatile @Nullable Long answeredAtNanos;
 
     public GuardedStore(DocumentStore store, MeterRegistry registry) {
         this.store = store;
@@ -71,6 +72,16 @@ public final class GuardedStore implements DocumentStore {
         Optional<StoredDocument> document = guarded(board, () -> store.load(board, requestId));
         note(boards ->
                 boards.loaded(board, document.map(found -> found.state().length).orElse(0)));
+        return document;
+    }
+
+    /**
+     * Reads a board that an operator is looking for, and lists it only if it exists. The name may be a typing mistake,
+     * so a failure does not count against the store.
+     */
+    public Optional<StoredDocument> lookUp(BoardId board) {
+        Optional<StoredDocument> document = store.load(board, null);
+        document.ifPresent(found -> note(boards -> boards.loaded(board, found.state().length)));
         return document;
     }
 
@@ -111,6 +122,11 @@ public final class GuardedStore implements DocumentStore {
                 .filter(error -> failingBoards.iterator().hasNext());
     }
 
+    /** How long ago a call last worked, if one has. */
+    public Optional<Duration> idleFor() {
+        return Optional.ofNullable(answeredAtNanos).map(at -> Duration.ofNanos(System.nanoTime() - at));
+    }
+
     private void note(Consumer<BoardIndex> news) {
         Optional.ofNullable(index).ifPresent(news);
     }
@@ -122,6 +138,7 @@ public final class GuardedStore implements DocumentStore {
         try {
             T result = call.get();
             lastError = null;
+            answeredAtNanos = System.nanoTime();
             failingBoards.remove(board);
             breaker.onSuccess(0, TimeUnit.NANOSECONDS);
             if (breaker.getState() == CircuitBreaker.State.HALF_OPEN) {

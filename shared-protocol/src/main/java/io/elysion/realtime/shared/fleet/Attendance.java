@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Who is on this node's boards, silent sockets included. Each heartbeat writes the boards whose guests have changed to
- * one hash, which expires with the node, so an idle board costs nothing.
+ * Who is on this node's boards, silent sockets included, and which boards it serves without their log. Each heartbeat
+ * writes the boards that have changed to one hash, so an idle board costs nothing. The hash outlives a silent node.
  */
 public final class Attendance {
     private static final Script ATTEND = Script.load(Attendance.class, "attend.lua");
@@ -27,10 +27,25 @@ public final class Attendance {
     /** One socket. */
     public record Attendee(@Nullable String user, boolean mayEdit, Instant since) {}
 
-    /** A board's sockets on one node: how many, and the first of them. */
-    public record Sheet(int count, List<Attendee> named) {}
+    /**
+     * A board that the node saves straight to the store, so that its log does not tell what is unsaved.
+     *
+     * @param saved whether the store holds all that the node has of it
+     */
+    public record Degraded(boolean saved, @Nullable Instant savedAt) {}
+
+    /** A board on one node: how many sockets it has, and the first of them. */
+    public record Sheet(
+            int count, List<Attendee> named, @Nullable Degraded degraded) {
+
+        /** Whether the node has edits that are in neither the log nor the store. */
+        public boolean hasUnloggedEdits() {
+            return degraded != null && !degraded.saved();
+        }
+    }
 
     private final Map<BoardId, List<Attendee>> present = new HashMap<>();
+    private final Map<BoardId, Degraded> degraded = new HashMap<>();
     private Set<BoardId> changed = new HashSet<>();
     private int count;
     private boolean mustStartOver = true;
@@ -56,6 +71,12 @@ public final class Attendance {
         }
     }
 
+    /** @param state null once the board has its log again, or is unloaded */
+    public synchronized void setDegraded(BoardId board, @Nullable Degraded state) {
+        degraded.compute(board, (key, before) -> state);
+        noteChange(board);
+    }
+
     public synchronized int count() {
         return count;
     }
@@ -77,7 +98,11 @@ public final class Attendance {
         List<BoardId> boards;
         synchronized (this) {
             replaces = mustStartOver;
-            boards = List.copyOf(replaces ? present.keySet() : changed);
+            if (replaces) {
+                changed.addAll(present.keySet());
+                changed.addAll(degraded.keySet());
+            }
+            boards = List.copyOf(changed);
             changed = new HashSet<>();
             mustStartOver = false;
         }
@@ -88,7 +113,9 @@ public final class Attendance {
                 Collections.addAll(
                         arguments,
                         board,
-                        sheet.count() == 0 ? "" : JsonMapper.shared().writeValueAsString(sheet));
+                        sheet.count() == 0 && sheet.degraded() == null
+                                ? ""
+                                : JsonMapper.shared().writeValueAsString(sheet));
             }
             if (Redis.await(redis.run(ATTEND, List.of(keyOf(node)), arguments)).number(0) == 0) {
                 startOver();
@@ -99,6 +126,6 @@ public final class Attendance {
 
     private synchronized Sheet sheetOf(BoardId board) {
         List<Attendee> all = present.getOrDefault(board, List.of());
-        return new Sheet(all.size(), List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))));
+        return new Sheet(all.size(), List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))), degraded.get(board));
     }
 }

@@ -10,6 +10,7 @@ import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import io.elysion.realtime.shared.redis.Reply;
 import io.elysion.realtime.shared.redis.Script;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,9 +38,14 @@ public final class Fleet implements AutoCloseable {
     private static final Script HEARTBEAT = Script.load(Fleet.class, "heartbeat.lua");
     static final String REPORTS = "elysion:{fleet}:reports";
     static final String STORES = "elysion:{fleet}:stores";
-    private static final List<String> KEYS = List.of("elysion:{fleet}:nodes", STORES, "elysion:{fleet}:doubt", REPORTS);
+    static final String NODES = "elysion:{fleet}:nodes";
+    static final String SERVES_CLIENTS = "command:";
+    private static final List<String> KEYS = List.of(NODES, STORES, "elysion:{fleet}:doubt", REPORTS);
     private static final Duration BEAT_EVERY = Duration.ofSeconds(2);
-    private static final Duration NODE_LIFETIME = Duration.ofSeconds(15);
+    static final Duration NODE_LIFETIME = Duration.ofSeconds(15);
+
+    /** How long the fleet remembers a node that fell silent. {@code heartbeat.lua} has the same value. */
+    private static final Duration DOUBT_LIFETIME = Duration.ofHours(1);
 
     private static final Duration ROLL_CALL_PAUSE = Duration.ofMillis(100);
 
@@ -71,7 +77,7 @@ public final class Fleet implements AutoCloseable {
     public Fleet(Redis redis, Schedule schedule, boolean servesClients, Map<Namespace, String> stores) {
         this.redis = redis;
         this.schedule = schedule;
-        this.node = (servesClients ? "command:" : "projection:") + UUID.randomUUID();
+        this.node = (servesClients ? SERVES_CLIENTS : "projection:") + UUID.randomUUID();
         this.stores = stores;
     }
 
@@ -93,6 +99,11 @@ public final class Fleet implements AutoCloseable {
     public void reportWith(Supplier<NodeReport> reporter) {
         this.reporter = reporter;
         timer.execute(this::keepBeating);
+    }
+
+    /** This node's id, which is new at each start. */
+    public String node() {
+        return node;
     }
 
     public Attendance attendance() {
@@ -123,6 +134,15 @@ public final class Fleet implements AutoCloseable {
         return beat.doubtedAt() == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(beat.at() - beat.doubtedAt()));
     }
 
+    /** When the present doubt is over at the latest, unless there is a new cause for it. */
+    public Optional<Instant> inDoubtUntil() {
+        long doubtedAt = last.doubtedAt();
+        return doubtedAt == 0
+                ? Optional.empty()
+                : Optional.of(
+                        Instant.ofEpochMilli(doubtedAt).plus(NODE_LIFETIME).plus(DOUBT_LIFETIME));
+    }
+
     /** Blocks until every node that serves clients has reached Redis since the call, or the fleet is in doubt. */
     public boolean answersRollCall() {
         Beat first = beat();
@@ -138,7 +158,7 @@ public final class Fleet implements AutoCloseable {
     private void keepBeating() {
         try {
             beat();
-            attendance.publish(redis, node, NODE_LIFETIME);
+            attendance.publish(redis, node, DOUBT_LIFETIME);
         } catch (OtherStoreException e) {
             attendance.startOver();
             OTHER_STORE.next().log(e.getMessage());
@@ -194,7 +214,8 @@ public final class Fleet implements AutoCloseable {
             return;
         }
         redis.call(commands -> commands.hdel(REPORTS, node))
-                .thenCompose(removed -> redis.call(commands -> commands.zrem(KEYS.getFirst(), node.getBytes(UTF_8))))
+                .thenCompose(removed -> redis.call(commands -> commands.zrem(NODES, node.getBytes(UTF_8))))
+                .thenCompose(removed -> redis.call(commands -> commands.del(Attendance.keyOf(node))))
                 .exceptionally(failure -> 0L)
                 .join();
     }

@@ -5,18 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redis.Script;
 import io.lettuce.core.KeyValue;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what the nodes have reported with their heartbeats. */
 public final class FleetReports {
+    private static final Script MEMBERS = Script.load(FleetReports.class, "members.lua");
+
     /** During an upgrade, a report may lack a field. */
     private static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
@@ -30,11 +35,28 @@ public final class FleetReports {
 
     /** By each node's id. One that was killed stays for as long as its last heartbeat counts. */
     public CompletableFuture<Map<String, NodeReport>> nodes() {
-        return redis.call(commands -> commands.hgetall(Fleet.REPORTS)).thenApply(reports -> {
-            Map<String, NodeReport> nodes = new HashMap<>();
-            reports.forEach((node, json) -> nodes.put(node, JSON.readValue(json, NodeReport.class)));
-            return nodes;
-        });
+        return members()
+                .thenApply(members -> members.stream()
+                        .filter(member -> member.age().compareTo(Fleet.NODE_LIFETIME) < 0)
+                        .collect(Collectors.toMap(Member::id, Member::report)));
+    }
+
+    /** All nodes, the silent ones included, in no order. */
+    public CompletableFuture<List<Member>> members() {
+        return redis.run(MEMBERS, List.of(Fleet.NODES, Fleet.REPORTS), List.of(Fleet.NODE_LIFETIME.toMillis()))
+                .thenApply(reply -> IntStream.range(0, reply.size())
+                        .mapToObj(reply::array)
+                        .map(row -> new Member(
+                                row.text(0),
+                                JSON.readValue(row.bytes(1), NodeReport.class),
+                                Duration.ofMillis(row.number(2))))
+                        .toList());
+    }
+
+    /** Drops what a node has reported. If the node is alive after all, its next heartbeat brings that back. */
+    public CompletableFuture<Long> forget(String node) {
+        return redis.call(commands -> commands.hdel(Fleet.REPORTS, node))
+                .thenCompose(removed -> redis.call(commands -> commands.del(Attendance.keyOf(node))));
     }
 
     /** The identity of the store that nodes last used for a namespace, if any did. */
@@ -43,7 +65,18 @@ public final class FleetReports {
                 .thenApply(identity -> Optional.ofNullable(identity).map(bytes -> new String(bytes, UTF_8)));
     }
 
-    /** Those of the boards that have guests on the node. */
+    /** Every board that has guests on the node, or is degraded there. */
+    public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node) {
+        return redis.call(commands -> commands.hgetall(Attendance.keyOf(node)))
+                .thenApply(sheets -> sheets.entrySet().stream()
+                        .filter(sheet -> Arrays.stream(Namespace.values())
+                                .anyMatch(namespace -> sheet.getKey().startsWith(namespace.label() + "/")))
+                        .collect(Collectors.toMap(
+                                sheet -> BoardId.parse(sheet.getKey()),
+                                sheet -> JSON.readValue(sheet.getValue(), Attendance.Sheet.class))));
+    }
+
+    /** Those of the boards that have guests on the node, or are degraded there. */
     public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node, List<BoardId> boards) {
         if (boards.isEmpty()) {
             return CompletableFuture.completedFuture(Map.of());

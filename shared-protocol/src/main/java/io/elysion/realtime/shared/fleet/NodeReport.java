@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param boards in its memory, of which {@code degradedBoards} are served without their log
  * @param storeError why its last call to a store failed, until one works
+ * @param storeIdleMs how long ago a store last answered it; null if none has yet
  */
 public record NodeReport(
         String name,
@@ -17,4 +18,5 @@ public record NodeReport(
         double editsPerSecond,
         int boards,
         int degradedBoards,
-        @Nullable String storeError) {}
+        @Nullable String storeError,
+        @Nullable Long storeIdleMs) {}

@@ -1,4 +1,4 @@
-/** The nodes that share a Redis: their heartbeats, their agreement on a store, and what they report for the console. */
+/** The nodes that share a Redis: their heartbeats, their agreement on a store, their reports, and operators' orders. */
 @NullMarked
 package io.elysion.realtime.shared.fleet;
 

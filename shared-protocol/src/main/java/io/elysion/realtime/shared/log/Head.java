@@ -105,7 +105,7 @@ public record Head(
                 Instant.ofEpochMilli(snapshot.number(0))));
     }
 
-    private static @Nullable Instant instant(long millis) {
+    static @Nullable Instant instant(long millis) {
         return millis == 0 ? null : Instant.ofEpochMilli(millis);
     }
 

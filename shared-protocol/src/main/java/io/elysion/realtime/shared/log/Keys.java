@@ -47,7 +47,7 @@ public record Keys(BoardId board) {
         return board.namespace().relayPrefix() + "doc:" + board.name();
     }
 
-    /** An empty message here says that the head has changed in a way that no entry shows. {@link Orders} use it too. */
+    /** An empty message here says that the head has changed in a way that no entry shows. */
     public String headChannel() {
         return "elysion:head:" + board;
     }

@@ -9,7 +9,7 @@ local DOUBT_MS, SILENCE_MS = 3600000, 6000
 
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
-for _, gone in ipairs(redis.call('ZRANGEBYSCORE', NODES, '-inf', now)) do redis.call('HDEL', REPORTS, gone) end
+for _, gone in ipairs(redis.call('ZRANGEBYSCORE', NODES, '-inf', now - DOUBT_MS)) do redis.call('HDEL', REPORTS, gone) end
 redis.call('ZREMRANGEBYSCORE', NODES, '-inf', now - DOUBT_MS)
 
 local others, serving, all_heard_at, doubted_at = 0, 0, now, tonumber(redis.call('GET', DOUBT)) or 0

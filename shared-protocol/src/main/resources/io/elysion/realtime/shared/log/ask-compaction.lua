@@ -3,9 +3,10 @@
 -- include board.lua
 local last, unsaved_since = unpack(redis.call('HMGET', HEAD, 'last', 'unsavedSince'))
 if not last then return { 0 } end
-redis.call('HSET', HEAD, 'compactAsked', 1)
+redis.call('HSET', HEAD, 'compactAsked', 1, 'orderAt', NOW)
+redis.call('HDEL', HEAD, 'orderState', 'orderOutcome')
 if redis.call('EXISTS', LEASES) == 0 then
   redis.call('HSET', HEAD, 'compact', 1)
   if not unsaved_since and not is_claimed() then due_now() end
 end
-return { 1 }
+return { NOW }

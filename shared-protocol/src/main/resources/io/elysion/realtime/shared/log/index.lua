@@ -1,5 +1,6 @@
-#!lua
+#!lua flags=allow-oom
 -- Lists a board with its size, or unlists it if that is negative. Each call also drops some that are too old.
+-- A full Redis takes it too, or the console would show the size of an earlier save.
 local BOARDS, SIZES = unpack(KEYS)
 local board, size, was_saved, retention = unpack(ARGV)
 

@@ -19,7 +19,9 @@ redis.call('HDEL', HEAD, 'hurry', 'failures', 'error')
 if compaction_considered == 'true' then
   redis.call('HDEL', HEAD, 'compact')
   -- If someone has come back meanwhile, an operator's wish waits for them to leave.
-  if redis.call('EXISTS', LEASES) == 0 then redis.call('HDEL', HEAD, 'compactAsked') end
+  if redis.call('EXISTS', LEASES) == 0 and redis.call('HDEL', HEAD, 'compactAsked') == 1 then
+    redis.call('HSET', HEAD, 'orderState', 'RUNNING', 'orderAt', NOW)
+  end
 end
 
 if redis.call('EXISTS', LOG) == 1 then

@@ -1,0 +1,119 @@
+package io.elysion.realtime.ops.console;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Member;
+import io.elysion.realtime.shared.fleet.Orders;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.BoardScripts;
+import io.elysion.realtime.shared.log.SaveWait;
+import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.redis.Redis;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator can do to one board. An order that may have missed a node fails, and names the node. */
+final class BoardOrders {
+    private static final Duration DEADLINE = Duration.ofSeconds(15);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+
+    /** @param before the board as it was when the order was given */
+    record Disconnected(@JsonUnwrapped BoardDesk.Details before, int disconnected) {}
+
+    /** @param missed each node that did not carry out the order, with the reason */
+    private record Delivery(int sockets, List<String> missed) {
+        void requireComplete(String achieved) {
+            if (!missed.isEmpty()) {
+                throw new Refusal(
+                        HttpStatus.SERVICE_UNAVAILABLE_503,
+                        "The order missed " + String.join(" and ", missed) + ". " + achieved);
+            }
+        }
+    }
+
+    private final BoardLog log;
+    private final Schedule schedule;
+    private final Orders orders;
+    private final FleetReports reports;
+    private final BoardDesk desk;
+    private final Compactions compactions;
+
+    BoardOrders(BoardScripts scripts, FleetReports reports, BoardDesk desk, Compactions compactions) {
+        this.log = new BoardLog(scripts);
+        this.schedule = new Schedule(scripts);
+        this.orders = new Orders(scripts.redis());
+        this.reports = reports;
+        this.desk = desk;
+        this.compactions = compactions;
+    }
+
+    /** The log lacks the edits of a degraded board, so the nodes hand in theirs before the log is saved. */
+    BoardDesk.Details save(BoardId board) {
+        Delivery delivery = deliver(Orders.Kind.FLUSH, board);
+        if (desk.describe(board).unsaved() > 0 && !Nodes.read(reports).anySaves()) {
+            throw new Refusal(
+                    HttpStatus.SERVICE_UNAVAILABLE_503,
+                    "No running node saves boards. Start one with ROLE=projection or ROLE=all.");
+        }
+        SaveWait.await(log, schedule, board, DEADLINE);
+        delivery.requireComplete("Edits made there may be unsaved. The store holds all others.");
+        return desk.describe(board);
+    }
+
+    BoardDesk.Details compactWhenIdle(BoardId board) {
+        // This refuses a board that does not exist.
+        desk.describe(board);
+        compactions.order(board);
+        return desk.describe(board);
+    }
+
+    Disconnected disconnectEveryone(BoardId board) {
+        BoardDesk.Details before = desk.describe(board);
+        Delivery delivery = deliver(Orders.Kind.DISCONNECT, board);
+        delivery.requireComplete(
+                "People there may still be connected. Connections closed elsewhere: " + delivery.sockets + ".");
+        return new Disconnected(before, delivery.sockets);
+    }
+
+    /** Waits for each node until it has answered, left the fleet or fallen silent. */
+    private Delivery deliver(Orders.Kind kind, BoardId board) {
+        Set<String> addressed =
+                Nodes.read(reports).servingClients().stream().map(Member::id).collect(Collectors.toSet());
+        String order = Redis.await(orders.give(kind, board));
+        long end = System.nanoTime() + DEADLINE.toNanos();
+        while (true) {
+            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+            List<Member> nodes = Nodes.read(reports).all().stream()
+                    .filter(node -> addressed.contains(node.id()))
+                    .toList();
+            Map<String, Orders.Answer> answers = Redis.await(orders.answers(order));
+            if (nodes.stream().allMatch(node -> node.isSilent() || answers.containsKey(node.id()))
+                    || System.nanoTime() - end >= 0) {
+                return new Delivery(
+                        answers.values().stream()
+                                .mapToInt(Orders.Answer::sockets)
+                                .sum(),
+                        nodes.stream()
+                                .flatMap(node -> whyMissed(node, answers.get(node.id()))
+                                        .map(why -> node.report().name() + " (" + why + ")")
+                                        .stream())
+                                .toList());
+            }
+        }
+    }
+
+    private static Optional<String> whyMissed(Member node, Orders.@Nullable Answer answer) {
+        if (answer != null) {
+            return Optional.ofNullable(answer.error());
+        }
+        return Optional.of(node.isSilent() ? "silent" : "no answer in " + DEADLINE.toSeconds() + " s");
+    }
+}

@@ -1,0 +1,59 @@
+package io.elysion.realtime.ops.console;
+
+import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.projection.store.StoreException;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.log.BoardIndex;
+import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.supabase.Uuids;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.jetty.http.HttpStatus;
+
+/** Finds boards that only a store knows. Stores cannot list their boards, so that takes a whole name. */
+record StoredBoards(Storages storages, BoardIndex index) {
+    record Found(List<String> boards) {}
+
+    /** The boards with this id or name. Those that Redis had forgotten are listed again from now on. */
+    Found named(String text) {
+        String name = text.strip();
+        List<BoardId> candidates = new ArrayList<>();
+        for (Namespace namespace : storages.byNamespace().keySet()) {
+            String prefix = namespace.label() + "/";
+            candidates.add(new BoardId(namespace, name));
+            if (name.startsWith(prefix)) {
+                candidates.add(new BoardId(namespace, name.substring(prefix.length())));
+            }
+        }
+        return new Found(candidates.stream()
+                .filter(StoredBoards::canExist)
+                .filter(board ->
+                        Redis.await(index.sizeOf(board)).or(() -> sizeOf(board)).isPresent())
+                .map(BoardId::toString)
+                .sorted()
+                .toList());
+    }
+
+    /** Asks the store. Empty if it has no such board. */
+    Optional<Long> sizeOf(BoardId board) {
+        if (!canExist(board)) {
+            return Optional.empty();
+        }
+        try {
+            return storages.of(board).store().lookUp(board).map(document -> (long) document.state().length);
+        } catch (StoreException e) {
+            throw new Refusal(
+                    HttpStatus.SERVICE_UNAVAILABLE_503,
+                    "The store could not say whether it has " + board + ": " + e.getMessage());
+        }
+    }
+
+    /** Supabase answers with an error to a room's name that is no UUID. */
+    private static boolean canExist(BoardId board) {
+        return board.namespace() == Namespace.CODESYNC
+                ? Uuids.isCanonical(board.name())
+                : !board.name().isEmpty();
+    }
+}

@@ -1,0 +1,82 @@
+package io.elysion.realtime.ops.console;
+
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.fleet.Attendance;
+import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Member;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.redis.Redis;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the nodes that have one board open last reported of it. */
+record Whereabouts(List<OnNode> nodes) {
+    static final Whereabouts NOWHERE = new Whereabouts(List.of());
+
+    record OnNode(Member node, Attendance.Sheet sheet) {}
+
+    /** Boards that no node has open are left out. */
+    static Map<BoardId, Whereabouts> of(List<BoardId> boards, Nodes nodes, FleetReports reports) {
+        Map<Member, CompletableFuture<Map<BoardId, Attendance.Sheet>>> asked = new LinkedHashMap<>();
+        nodes.servingClients().forEach(node -> asked.put(node, reports.attendance(node.id(), boards)));
+        Map<BoardId, Whereabouts> found = new HashMap<>();
+        asked.forEach((node, sheets) -> Redis.await(sheets)
+                .forEach((board, sheet) -> found.computeIfAbsent(board, key -> new Whereabouts(new ArrayList<>()))
+                        .nodes
+                        .add(new OnNode(node, sheet))));
+        return found;
+    }
+
+    /** The sockets on running nodes. */
+    int connections() {
+        return nodes.stream()
+                .filter(on -> !on.node.isSilent())
+                .mapToInt(on -> on.sheet.count())
+                .sum();
+    }
+
+    /** The sockets that silent nodes had when they last reported. */
+    int silentConnections() {
+        return nodes.stream().mapToInt(on -> on.sheet.count()).sum() - connections();
+    }
+
+    /** The running nodes that serve the board without its log. */
+    List<String> degradedOn() {
+        return nodes.stream()
+                .filter(on -> !on.node.isSilent() && on.sheet.degraded() != null)
+                .map(on -> on.node.report().name())
+                .toList();
+    }
+
+    List<String> silentOn() {
+        return nodes.stream()
+                .filter(on -> on.node.isSilent())
+                .map(on -> on.node.report().name())
+                .toList();
+    }
+
+    /** Whether there may be unsaved edits that the log does not count. */
+    boolean mayHoldUnloggedEdits() {
+        return nodes.stream()
+                .anyMatch(on -> on.node.isSilent()
+                        || on.sheet.hasUnloggedEdits());
+    }
+
+    /** A degraded board's saves do not show in its head. */
+    @Nullable
+    Instant lastSave(Optional<Head> head) {
+        Stream<Instant> direct = nodes.stream()
+                .flatMap(on -> Optional.ofNullable(on.sheet.degraded()).map(Attendance.Degraded::savedAt).stream());
+        return Stream.concat(head.map(Head::savedAt).stream(), direct)
+                .max(Instant::compareTo)
+                .orElse(null);
+    }
+}
