@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { removeAwarenessStates } from 'y-protocols/awareness';
 import { eventually, until } from './support/eventually.js';
 import { awarenessUpdate, frame } from './support/frames.js';
 import { suite } from './support/suite.js';
@@ -20,6 +21,29 @@ const disappears = (person, to) => until(() => !to.presenceOf(person), PROMPTLY_
 async function moves(person, x, ...witnesses) {
   person.awareness.setLocalStateField('pointer', { x, y: 0 });
   for (const to of witnesses) await until(() => to.presenceOf(person)?.pointer?.x === x);
+}
+
+/** Stock clients that never renew their states, so that only the server can make them seen. */
+async function idlePeople(board, ...nodes) {
+  const people = await Promise.all(nodes.map((node) => board.joinStock(node)));
+  for (const { awareness, doc } of people) {
+    clearInterval(awareness._checkInterval);
+    awareness.setLocalState({ name: doc.clientID });
+  }
+  await allSeeEachOther(people);
+  return people;
+}
+
+const allSeeEachOther = (people) =>
+  eventually(() => {
+    const all = new Map(people.map(({ doc }) => [doc.clientID, { name: doc.clientID }]));
+    for (const { awareness } of people) assert.deepEqual(awareness.getStates(), all);
+  }, PROMPTLY_MS);
+
+function reconnect(provider, node) {
+  provider.disconnect();
+  provider.serverUrl = node.wsUrl;
+  provider.connect();
 }
 
 describe('presence', { concurrency: true }, () => {
@@ -86,6 +110,50 @@ describe('presence', { concurrency: true }, () => {
     await moves(near, 3, far);
 
     for (const to of [near, far, await board.join(a)]) await appears(ann, to);
+  });
+
+  test('whoever reconnects sees idle people again, and is seen, on any node', async (board) => {
+    const people = await idlePeople(board, a, a, a);
+    const [ann, bob] = people;
+
+    for (const [person, node] of [
+      [ann, a],
+      [ann, b],
+      [bob, b],
+      [ann, a],
+      [ann, a],
+    ]) {
+      reconnect(person, node);
+      await allSeeEachOther(people);
+    }
+  });
+
+  test('idle people see each other after all have moved to a node new to the board', async (board) => {
+    const people = await idlePeople(board, a, a);
+    for (let round = 0; round < 3; round++) {
+      reconnect(people[0], a);
+      await allSeeEachOther(people);
+    }
+    for (const person of people) person.disconnect();
+    await until(async () => !(await redis.command('EXISTS', hashOf(board))));
+
+    for (const person of people) reconnect(person, b);
+
+    await allSeeEachOther(people);
+  });
+
+  test('an idle canvas, which echoes nothing, is seen after every reconnect of another', async (board) => {
+    const [idle, ann] = await Promise.all([board.join(a), board.join(b)]);
+    clearInterval(idle.awareness._checkInterval);
+    await appears(idle, ann);
+
+    for (const node of [a, b, b]) {
+      await ann.leave();
+      removeAwarenessStates(ann.awareness, [idle.doc.clientID], 'closed');
+      await ann.connect(node);
+      await appears(idle, ann);
+    }
+    await moves(idle, 1, ann);
   });
 
   test('presence about someone else’s client id is ignored, not punished', async (board) => {

@@ -37,17 +37,19 @@ export const presence = {
     assert.deepEqual([stateOf(ann, bob).user.id, stateOf(ann, bob).selection], [ann.user.id, null]);
   },
 
-  'someone who reconnects is seen again without saying anything new': async (room) => {
+  'after a reconnect, idle people see each other and keep their own states': async (room) => {
     const [ann, bob] = await Promise.all([room.join(a), room.join(b)]);
-    await until(() => stateOf(ann, bob));
-    clearInterval(ann.awareness._checkInterval);
+    bob.awareness.setLocalState({ unshared: true });
+    await until(() => stateOf(ann, bob) && stateOf(bob, ann));
+    for (const tab of [ann, bob]) clearInterval(tab.awareness._checkInterval);
 
     for (const node of [a, b]) {
       ann.provider.shouldConnect = false;
       ann.provider.ws.terminate();
       await until(() => !stateOf(ann, bob));
       await ann.goOnline(node);
-      await until(() => stateOf(ann, bob));
+      await until(() => stateOf(ann, bob) && stateOf(bob, ann));
     }
+    assert.deepEqual(bob.awareness.getLocalState(), { unshared: true });
   },
 };

@@ -142,7 +142,7 @@ final class Guest implements Visit {
         }
         board.showSaveState();
         board.audience().add(this);
-        board.presence().readSnapshot();
+        board.presence().join();
         syncRequests.send();
         board.journal().whenLogged(() -> {
             showSaveState();

@@ -11,6 +11,7 @@ import io.elysion.realtime.shared.wire.AwarenessEntry;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.MalformedException;
 import io.elysion.realtime.shared.wire.Message;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,12 @@ public final class Presence implements AutoCloseable {
     private static final RareWarning BAD_MESSAGE = new RareWarning(LOG);
     private static final RareWarning RELAY_FAILED = new RareWarning(LOG);
 
+    /** People who join together share one renewal, and whoever is moving needs none. */
+    private static final long RENEWAL_DELAY_MILLIS = 250;
+
+    /** Spaces a crowded board's renewals, so that they bring a socket at most 200 states a second. */
+    private static final long RENEWAL_MILLIS_PER_STATE = 5;
+
     private final Roster roster = new Roster();
     private final Keys keys;
     private final PresenceRelay relay;
@@ -37,15 +44,43 @@ public final class Presence implements AutoCloseable {
     private boolean isPublishing;
     private boolean isRecordScheduled;
     private boolean isReadingSnapshot;
+    private boolean isRenewalScheduled;
+    private long nextRenewalAtMillis;
 
     public Presence(BoardId board, PresenceRelay relay, Mailbox mailbox) {
         this.keys = new Keys(board);
         this.relay = relay;
         this.mailbox = mailbox;
+        this.nextRenewalAtMillis = mailbox.millis();
     }
 
     public void open() {
         relay.subscriptions().subscribe(keys.presenceChannel(), listener);
+    }
+
+    /** A socket has joined. If its client was here before, it ignores everyone's state until that is renewed. */
+    public void join() {
+        readSnapshot();
+        requestRenewal();
+        mailbox.when(relay.requestRenewal(keys), receivers -> {}, Presence::relayFailed);
+    }
+
+    private void requestRenewal() {
+        roster.requestRenewal();
+        renewSoon();
+    }
+
+    private void renewSoon() {
+        if (isRenewalScheduled || !roster.needsRenewal()) {
+            return;
+        }
+        isRenewalScheduled = true;
+        long wait = Math.max(RENEWAL_DELAY_MILLIS, nextRenewalAtMillis - mailbox.millis());
+        mailbox.schedule(Duration.ofMillis(wait), () -> {
+            isRenewalScheduled = false;
+            nextRenewalAtMillis = mailbox.millis() + RENEWAL_MILLIS_PER_STATE * roster.size();
+            roster.renew(mailbox.millis());
+        });
     }
 
     /**
@@ -54,7 +89,9 @@ public final class Presence implements AutoCloseable {
      * @throws MalformedException before anything has changed
      */
     public boolean hear(Seat seat, byte[] update, Function<Long, @Nullable String> authors) {
-        return roster.hear(seat, AwarenessEntry.parse(update), authors, mailbox.millis());
+        boolean tookAll = roster.hear(seat, AwarenessEntry.parse(update), authors, mailbox.millis());
+        renewSoon();
+        return tookAll;
     }
 
     public void leave(Seat seat) {
@@ -108,8 +145,12 @@ public final class Presence implements AutoCloseable {
         }
         mailbox.when(sent, reply -> isPublishing = false, failure -> {
             isPublishing = false;
-            RELAY_FAILED.next().addKeyValue("reason", failure.getMessage()).log("Presence could not be relayed");
+            relayFailed(failure);
         });
+    }
+
+    private static void relayFailed(Throwable failure) {
+        RELAY_FAILED.next().addKeyValue("reason", failure.getMessage()).log("Presence could not be relayed");
     }
 
     /** Where a cursor came to rest is published again with its record, for whoever subscribed in between. */
@@ -124,7 +165,7 @@ public final class Presence implements AutoCloseable {
     }
 
     /** Every state is published after it is recorded, so reading the hash after subscribing leaves no gap. */
-    public void readSnapshot() {
+    private void readSnapshot() {
         if (isSubscribed && !isReadingSnapshot) {
             isReadingSnapshot = true;
             mailbox.when(relay.snapshot(keys.board()), this::takeSnapshot, failure -> isReadingSnapshot = false);
@@ -148,6 +189,10 @@ public final class Presence implements AutoCloseable {
     private void takeMessage(byte[] message) {
         try {
             Envelope envelope = Envelope.parse(message);
+            if (PresenceRelay.RENEW.equals(envelope.type())) {
+                requestRenewal();
+                return;
+            }
             if (!(Frames.parse(envelope.data()) instanceof Message.Awareness awareness)) {
                 throw new MalformedException("Not an awareness frame");
             }
@@ -183,7 +228,8 @@ public final class Presence implements AutoCloseable {
             mailbox.execute(() -> {
                 isSubscribed = true;
                 roster.republish();
-                readSnapshot();
+                // While this node was cut off, the others may have dropped its states, or asked for them in vain.
+                join();
             });
         }
 

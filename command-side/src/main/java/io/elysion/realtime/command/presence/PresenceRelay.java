@@ -24,6 +24,8 @@ import java.util.function.Predicate;
  * maps each client id to {@code <written at, ms>:<base64 of a one-client awareness update>}.
  */
 public final class PresenceRelay {
+    static final String RENEW = "renew";
+
     private static final Script ANNOUNCE = Script.load(PresenceRelay.class, "announce.lua");
 
     private final Redis redis;
@@ -61,6 +63,13 @@ public final class PresenceRelay {
 
     CompletableFuture<Long> publish(Keys keys, List<Roster.Announcement> announcements) {
         byte[] envelope = envelopeOf(announcements);
+        return redis.call(commands -> commands.publish(keys.presenceChannel(), envelope));
+    }
+
+    /** Asks every node to renew the states of its sockets. To a reader that ignores the type, it says nothing. */
+    CompletableFuture<Long> requestRenewal(Keys keys) {
+        byte[] envelope = Envelope.of(sender, RENEW, Frames.awareness(AwarenessEntry.encode(List.of())))
+                .toJson();
         return redis.call(commands -> commands.publish(keys.presenceChannel(), envelope));
     }
 

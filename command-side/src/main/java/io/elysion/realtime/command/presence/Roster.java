@@ -23,8 +23,10 @@ import tools.jackson.databind.json.JsonMapper;
 /**
  * The awareness states of one board, and whose they are. It does no I/O, and only the board's thread calls it.
  *
- * <p>Clients take a state only if its clock is above the one they know, and a reconnecting client repeats its last
- * clock. So the roster keeps a clock of its own for each id, which it raises with every change.
+ * <p>Clients take a state only if its clock is above the one they know. A client that reconnects has dropped the others'
+ * states but remembers their clocks, and repeats its own last clock. So the roster keeps a clock of its own for each
+ * id, and raises it with every change and when it {@linkplain #renew renews} a state. The state's owner is moved on to
+ * the raised clock too, since it is the only one who can carry that clock to a node that has never seen the board.
  */
 final class Roster {
     /** Tabs of one browser pass on each other's states. */
@@ -42,11 +44,15 @@ final class Roster {
     /** How far the hash may lag behind a moving cursor. */
     static final Duration RECORD_EVERY = Duration.ofSeconds(1);
 
+    /** Clients renew a state within 18 s and drop it after 30, so a repeat this soon need not be passed on. */
+    private static final long REPEAT_MILLIS = 5000;
+
     private static final JsonMapper JSON = JsonMapper.builder().build();
 
     private final Map<Long, Client> clients = new HashMap<>();
     private final Set<Client> unsent = new LinkedHashSet<>();
     private final Set<Client> unpublished = new LinkedHashSet<>();
+    private final Set<Client> toRenew = new LinkedHashSet<>();
     private long chars;
 
     private static final class Client {
@@ -77,6 +83,20 @@ final class Roster {
         AwarenessEntry entry() {
             return new AwarenessEntry(id, clock, state);
         }
+
+        /**
+         * Moves the owner on to the roster's clock, and never changes its state. A client takes its own state back like
+         * any other, which is harmless one tick ahead: a newer state of its own has at least that clock. Otherwise it
+         * gets a removal, to which y-protocols responds by keeping the state and going one tick past the removal.
+         */
+        AwarenessEntry entryForOwner() {
+            if (state == null || clock == sourceClock) {
+                return new AwarenessEntry(id, sourceClock, state);
+            }
+            return clock == sourceClock + 1 && !requireNonNull(seat).isRewritten
+                    ? entry()
+                    : new AwarenessEntry(id, clock - 1, null);
+        }
     }
 
     /** A state and its owner, for other nodes. */
@@ -96,8 +116,9 @@ final class Roster {
                 own.add(
                         state == null
                                 ? entry
-                                : new AwarenessEntry(
-                                        entry.client(), entry.clock(), seat.presentation.apply(checked(state))));
+                                : new AwarenessEntry(entry.client(), entry.clock(), seat.present(checked(state))));
+            } else if (entry.state() != null && !seat.clients.contains(entry.client())) {
+                seat.echoes = true;
             }
         }
         seat.hasSpoken = true;
@@ -105,16 +126,66 @@ final class Roster {
         for (AwarenessEntry entry : own) {
             if (hasRoomFor(entry)
                     && (seat.clients.size() < MAX_CLIENTS_PER_SEAT || seat.clients.contains(entry.client()))) {
-                Client client = clients.computeIfAbsent(entry.client(), Client::new);
-                seatAt(client, seat);
-                client.user = seat.user;
-                change(client, entry, nowMillis);
-                unpublished.add(client);
+                take(seat, entry, nowMillis);
             } else {
                 tookAll = false;
             }
         }
         return tookAll;
+    }
+
+    private void take(Seat seat, AwarenessEntry entry, long nowMillis) {
+        boolean isNew = !clients.containsKey(entry.client());
+        Client client = clients.computeIfAbsent(entry.client(), Client::new);
+        if (seat.equals(client.seat) && confirmsRaisedClock(client, entry, nowMillis)) {
+            client.sourceClock = entry.clock();
+            return;
+        }
+        seatAt(client, seat);
+        client.user = seat.user;
+        change(client, entry, nowMillis);
+        unpublished.add(client);
+        if (isNew) {
+            // The others may know this clock from another node.
+            toRenew.add(client);
+        }
+    }
+
+    /** Taking such an echo for a change would raise the clock again, and be echoed again, without end. */
+    private static boolean confirmsRaisedClock(Client client, AwarenessEntry entry, long nowMillis) {
+        return entry.clock() <= client.clock
+                && client.state != null
+                && client.state.equals(entry.state())
+                && nowMillis - client.heardAtMillis < REPEAT_MILLIS;
+    }
+
+    /** Marks the states of this node's sockets for {@link #renew}. A state that changes first needs no renewal. */
+    void requestRenewal() {
+        clients.values().stream()
+                .filter(client -> client.seat != null && client.state != null)
+                .forEach(toRenew::add);
+    }
+
+    boolean needsRenewal() {
+        return !toRenew.isEmpty();
+    }
+
+    /** Sends the marked states again under a higher clock, as their owners would within 18 s. */
+    void renew(long nowMillis) {
+        for (Client client : List.copyOf(toRenew)) {
+            // A socket that owes an echo may be dead. Its client would come back to an old state with a newer clock.
+            if (!requireNonNull(client.seat).echoes || client.clock == client.sourceClock) {
+                renew(client, nowMillis);
+            }
+        }
+    }
+
+    private void renew(Client client, long nowMillis) {
+        client.clock++;
+        client.heardAtMillis = nowMillis;
+        toRenew.remove(client);
+        unsent.add(client);
+        republish(client);
     }
 
     private boolean hasRoomFor(AwarenessEntry entry) {
@@ -152,8 +223,8 @@ final class Roster {
         if (client != null && client.seat != null && client.state != null) {
             if (state == null) {
                 // The node of the client's earlier socket has only now noticed that it is gone.
-                client.clock = Math.max(client.clock, entry.clock()) + 1;
-                republish(client);
+                client.clock = Math.max(client.clock, entry.clock());
+                renew(client, heardAtMillis);
             }
             boolean moved = state != null && entry.clock() > client.clock && (user == null || user.equals(client.user));
             if (!moved) {
@@ -170,7 +241,12 @@ final class Roster {
             client = clients.computeIfAbsent(entry.client(), Client::new);
             seatAt(client, null);
             unpublished.remove(client);
+            boolean awaitsRenewal = client.state == null && entry.clock() == client.clock;
             change(client, entry, heardAtMillis);
+            if (awaitsRenewal) {
+                // Its own node is about to raise the clock. Raising it here too would leave this node ahead for good.
+                client.clock = entry.clock();
+            }
         }
         if (client != null && user != null && (isNews || client.user == null)) {
             client.user = user;
@@ -219,6 +295,7 @@ final class Roster {
         chars += charsOf(entry.state()) - charsOf(client.state);
         client.state = entry.state();
         client.heardAtMillis = heardAtMillis;
+        toRenew.remove(client);
         unsent.add(client);
     }
 
@@ -263,6 +340,10 @@ final class Roster {
                 .toList();
     }
 
+    int size() {
+        return clients.size();
+    }
+
     boolean hasUnsent() {
         return !unsent.isEmpty();
     }
@@ -271,8 +352,7 @@ final class Roster {
     PresenceFrames takeUnsent() {
         Map<Seat, byte[]> exceptions = new HashMap<>(0);
         for (Client client : unsent) {
-            // A raised clock would make its own client replace a newer local state with this one.
-            if (client.seat != null && client.clock != client.sourceClock) {
+            if (client.seat != null && !client.entryForOwner().equals(client.entry())) {
                 exceptions.computeIfAbsent(client.seat, this::unsentFrameFor);
             }
         }
@@ -284,10 +364,7 @@ final class Roster {
     private byte[] unsentFrameFor(@Nullable Seat seat) {
         List<AwarenessEntry> entries = new ArrayList<>(unsent.size());
         for (Client client : unsent) {
-            entries.add(
-                    seat != null && seat.equals(client.seat)
-                            ? new AwarenessEntry(client.id, client.sourceClock, client.state)
-                            : client.entry());
+            entries.add(seat != null && seat.equals(client.seat) ? client.entryForOwner() : client.entry());
         }
         return Frames.awareness(AwarenessEntry.encode(entries));
     }

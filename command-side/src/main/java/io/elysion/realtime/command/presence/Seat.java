@@ -8,14 +8,26 @@ import org.jspecify.annotations.Nullable;
 /** One socket's place in a board's presence. */
 public final class Seat {
     final @Nullable String user;
-    final UnaryOperator<String> presentation;
+    private final UnaryOperator<String> presentation;
     final Set<Long> clients = new HashSet<>(2);
     boolean hasSpoken;
+
+    /** Whether the client sends back the states that it takes, as y-websocket does. */
+    boolean echoes;
+
+    /** Whether others see something else than the client sent. */
+    boolean isRewritten;
 
     /** @param presentation turns a state that the client sent into the one that others see */
     public Seat(@Nullable String user, UnaryOperator<String> presentation) {
         this.user = user;
         this.presentation = presentation;
+    }
+
+    String present(String state) {
+        String presented = presentation.apply(state);
+        isRewritten |= !presented.equals(state);
+        return presented;
     }
 
     /** Whether these client ids can all be the socket's own: those that it announced, or else a single one. */

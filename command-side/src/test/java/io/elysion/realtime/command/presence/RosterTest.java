@@ -86,7 +86,81 @@ class RosterTest {
 
         PresenceFrames frames = roster.takeUnsent();
         assertThat(entriesOf(frames.shared())).containsExactly(new AwarenessEntry(1, 6, HERE));
-        assertThat(entriesOf(frames.frameFor(again))).containsExactly(new AwarenessEntry(1, 5, HERE));
+        assertThat(entriesOf(frames.frameFor(again))).containsExactly(new AwarenessEntry(1, 6, HERE));
+    }
+
+    @Test
+    void aRenewalRaisesTheClocksOfIdlePeopleOnThisNodeOnly() {
+        Seat bob = seat("bob");
+        say(bob, 2, 1, HERE);
+        roster.hearFromAfar(new AwarenessEntry(3, 1, HERE), "cy", 0);
+
+        roster.requestRenewal();
+        say(bob, 2, 2, THERE);
+        roster.renew(0);
+
+        assertThat(roster.present())
+                .containsExactlyInAnyOrder(
+                        new AwarenessEntry(1, 6, HERE),
+                        new AwarenessEntry(2, 2, THERE),
+                        new AwarenessEntry(3, 1, HERE));
+        assertThat(roster.takeUnpublished(true))
+                .contains(new Roster.Announcement(new AwarenessEntry(1, 6, HERE), "ada"));
+    }
+
+    @Test
+    void theEchoOfARenewalIsNotPassedOnButTheOwnersOwnRenewalIs() {
+        renew();
+        say(ada, 1, 6, HERE);
+        assertThat(roster.hasUnsent()).isFalse();
+
+        renew();
+        roster.hear(ada, List.of(new AwarenessEntry(1, 7, HERE)), id -> null, 15_000);
+        assertThat(entriesOf(roster.takeUnsent().shared())).containsExactly(new AwarenessEntry(1, 8, HERE));
+    }
+
+    @Test
+    void aChangeThatCrossesARenewalIsShown() {
+        renew();
+
+        say(ada, 1, 6, THERE);
+
+        assertThat(entriesOf(roster.takeUnsent().shared())).containsExactly(new AwarenessEntry(1, 7, THERE));
+    }
+
+    @Test
+    void anOwnerIsNeverSentAStateThatCouldReplaceItsOwn() {
+        Seat rewritten = new Seat("bob", state -> THERE);
+        say(rewritten, 2, 1, HERE);
+
+        assertThat(entriesOf(renew().frameFor(rewritten)))
+                .containsExactlyInAnyOrder(new AwarenessEntry(1, 6, HERE), new AwarenessEntry(2, 1, null));
+        assertThat(entriesOf(renew().frameFor(ada)))
+                .containsExactlyInAnyOrder(new AwarenessEntry(1, 6, null), new AwarenessEntry(2, 3, THERE));
+    }
+
+    @Test
+    void aClientThatEchoesIsRenewedAgainOnlyOnceItHasEchoed() {
+        roster.hearFromAfar(new AwarenessEntry(2, 1, HERE), "bob", 0);
+        say(ada, 2, 1, HERE);
+        renew();
+
+        renew();
+        assertThat(roster.present()).contains(new AwarenessEntry(1, 6, HERE));
+
+        say(ada, 1, 6, HERE);
+        roster.renew(0);
+        assertThat(roster.present()).contains(new AwarenessEntry(1, 7, HERE));
+    }
+
+    @Test
+    void whoReturnsOnAnotherNodeIsShownUnderThatNodesClock() {
+        roster.leave(ada, 0);
+
+        roster.hearFromAfar(new AwarenessEntry(1, 5, HERE), "ada", 0);
+        roster.hearFromAfar(new AwarenessEntry(1, 6, HERE), "ada", 0);
+
+        assertThat(roster.present()).containsExactly(new AwarenessEntry(1, 6, HERE));
     }
 
     @Test
@@ -162,6 +236,12 @@ class RosterTest {
             assertThatThrownBy(() -> say(ada, 1, 6, broken)).isInstanceOf(MalformedException.class);
         }
         assertThat(roster.hasUnsent()).isFalse();
+    }
+
+    private PresenceFrames renew() {
+        roster.requestRenewal();
+        roster.renew(0);
+        return roster.takeUnsent();
     }
 
     private void say(Seat seat, long client, long clock, String state) {
