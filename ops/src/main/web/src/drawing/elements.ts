@@ -14,9 +14,13 @@ const inert = (element: ExcalidrawElement) =>
     ? ({ ...element, type: 'rectangle' } as ExcalidrawElement)
     : element;
 
-/** Excalidraw renumbers elements that are out of order, and its indexes compare by code unit. */
-const byIndex = (a: ExcalidrawElement, b: ExcalidrawElement) =>
-  (a.index ?? '') < (b.index ?? '') ? -1 : Number(a.index !== b.index);
+type Place = Pick<ExcalidrawElement, 'id' | 'index'>;
+
+const byCodeUnit = (a: string, b: string) => (a < b ? -1 : Number(a !== b));
+
+/** Back to front. Excalidraw renumbers elements that are in another order. */
+export const byIndex = (a: Place, b: Place) =>
+  byCodeUnit(a.index ?? '', b.index ?? '') || byCodeUnit(a.id, b.id);
 
 function canBeRestored(element: ExcalidrawElement) {
   try {
@@ -29,7 +33,7 @@ function canBeRestored(element: ExcalidrawElement) {
 
 /** Copies that Excalidraw may change. A board holds whatever its clients wrote, so not all is drawable. */
 export function drawable(values: unknown[]): OrderedExcalidrawElement[] {
-  const elements = structuredClone(values).filter(isElement).map(inert).sort(byIndex);
+  const elements = structuredClone(values.filter(isElement)).map(inert).sort(byIndex);
   try {
     return restoreElements(elements, null);
   } catch {

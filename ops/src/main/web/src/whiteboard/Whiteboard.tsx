@@ -1,12 +1,14 @@
 import { Excalidraw, MainMenu } from '@excalidraw/excalidraw';
 import type { ExcalidrawImperativeAPI, ExcalidrawProps } from '@excalidraw/excalidraw/types';
-import { Anchor, Badge, Box, Flex, Group, Paper, Text } from '@mantine/core';
+import { Box, Flex } from '@mantine/core';
 import { useThrottledCallback } from '@mantine/hooks';
 import { useEffect, useRef, useState } from 'react';
-import { ThemeSwitch, useTheme } from '../ThemeSwitch';
-import { bindElements } from './binding';
+import { useTheme } from '../ThemeSwitch';
+import { Binding } from './binding';
 import { BoardClient, type Status, type Ticket } from './client';
+import { Header } from './Header';
 import { bindCursors, newPerson } from './presence';
+import { Scene } from './scene';
 
 const query = new URLSearchParams(location.search);
 const board = query.get('board') || 'demo';
@@ -14,14 +16,8 @@ const person = newPerson(query.get('user'));
 
 const POINTER_EVERY_MS = 50;
 
-const LABELS: Record<Status, [string, string]> = {
-  connecting: ['Connecting', 'gray'],
-  offline: ['Offline', 'orange'],
-  denied: ['No access', 'red'],
-  pending: ['Saving', 'blue'],
-  saved: ['Saved', 'teal'],
-  error: ['Not saved', 'red'],
-};
+/** In pixels. Excalidraw's toolbars lie over the top and the bottom of the canvas. */
+const MARGINS = { top: 80, bottom: 80, left: 16, right: 16 };
 
 async function getTicket(): Promise<Ticket | undefined> {
   const response = await fetch(
@@ -33,6 +29,14 @@ async function getTicket(): Promise<Ticket | undefined> {
   return response.json();
 }
 
+/** Brings the drawing into view, unless the person has already begun to draw. */
+function showDrawing(api: ExcalidrawImperativeAPI, binding: Binding) {
+  const { newElement, editingTextElement } = api.getAppState();
+  const isAtWork = binding.hasUnsavedEdits || newElement || editingTextElement;
+  if (isAtWork || api.getSceneElements().length === 0) return;
+  api.scrollToContent(undefined, { fitToContent: true, canvasOffsets: MARGINS });
+}
+
 export function Whiteboard() {
   const [api, setApi] = useState<ExcalidrawImperativeAPI>();
   const [isReady, setReady] = useState(false);
@@ -41,32 +45,43 @@ export function Whiteboard() {
 
   useEffect(() => {
     if (!api || !isReady) return;
-    let unbind: () => void;
-    const stop = () => {
-      unbind();
-      client.current?.destroy();
-    };
+    const binding = new Binding(new Scene(api));
+    const notify = (message: string) => api.setToast({ message, closable: true });
+    let hasOpened = false;
     const start = () => {
       const fresh = new BoardClient(board, getTicket);
       client.current = fresh;
-      unbind = bindElements(fresh.doc, api);
       bindCursors(fresh.awareness, api);
       fresh.awareness.setLocalState({ user: person });
-      fresh.on('status', setStatus);
-      fresh.on('notice', (message) => api.setToast({ message, closable: true }));
+      fresh.on('synced', () => {
+        binding.attach(fresh.doc);
+        if (!hasOpened) showDrawing(api, binding);
+        hasOpened = true;
+      });
+      fresh.on('disconnected', () => binding.detach());
+      fresh.on('status', (next) => {
+        if (next === 'saved') binding.markSaved();
+        setStatus(next);
+      });
+      fresh.on('notice', notify);
       fresh.on('stale', () => {
-        stop();
-        api.updateScene({ elements: [] });
-        api.history.clear();
-        api.setToast({
-          message: 'The board was rebuilt while you were away, and was loaded again.',
-        });
+        fresh.destroy();
+        notify('The board was rebuilt while you were away, and was loaded again.');
         start();
       });
+      setStatus('connecting');
       fresh.connect();
     };
+    const warnOfUnsavedEdits = (event: BeforeUnloadEvent) => {
+      if (binding.hasUnsavedEdits) event.preventDefault();
+    };
     start();
-    return stop;
+    addEventListener('beforeunload', warnOfUnsavedEdits);
+    return () => {
+      removeEventListener('beforeunload', warnOfUnsavedEdits);
+      binding.destroy();
+      client.current?.destroy();
+    };
   }, [api, isReady]);
 
   const sharePointer = useThrottledCallback<NonNullable<ExcalidrawProps['onPointerUpdate']>>(
@@ -82,40 +97,11 @@ export function Whiteboard() {
     POINTER_EVERY_MS,
   );
 
-  const [label, color] = LABELS[status];
   return (
     <Flex direction="column" h="100dvh">
-      <Paper radius={0} px="md" py={6}>
-        <Group wrap="nowrap">
-          <Text fw={600} truncate>
-            {board}
-          </Text>
-          <Badge role="status" variant="light" color={color} tt="none" flex="none">
-            {label}
-          </Badge>
-          <Text size="sm" c="dimmed" ml="auto" truncate>
-            You are {person.name}
-          </Text>
-          <Anchor
-            size="sm"
-            flex="none"
-            target="_blank"
-            href={`/whiteboard?${new URLSearchParams({ board })}`}
-          >
-            Open as someone else
-          </Anchor>
-          <Anchor
-            size="sm"
-            flex="none"
-            target="_blank"
-            href={`/board?${new URLSearchParams({ board: `yjs/${board}` })}`}
-          >
-            Timeline
-          </Anchor>
-          <ThemeSwitch />
-        </Group>
-      </Paper>
-      <Box flex={1} mih={0}>
+      <Header board={board} user={person.name} status={status} />
+      {/* The pages break long names anywhere, which would break up Excalidraw's numbers too. */}
+      <Box flex={1} mih={0} style={{ overflowWrap: 'normal' }}>
         <Excalidraw
           excalidrawAPI={setApi}
           // Excalidraw empties its scene once it has started, so nothing may arrive before that.

@@ -1,39 +1,113 @@
-import { CaptureUpdateAction, reconcileElements } from '@excalidraw/excalidraw';
-import type { RemoteExcalidrawElement } from '@excalidraw/excalidraw/data/reconcile';
+import { newElementWith } from '@excalidraw/excalidraw';
 import type { ExcalidrawElement } from '@excalidraw/excalidraw/element/types';
-import type { ExcalidrawImperativeAPI } from '@excalidraw/excalidraw/types';
 import type * as Y from 'yjs';
-import { drawable } from '../drawing/elements';
+import type { Edit, Scene } from './scene';
+
+const versionOf = (element: ExcalidrawElement | undefined) => Number(element?.version) || 0;
 
 /** Excalidraw's rule: the higher version wins, and then the lower nonce. */
 const supersedes = (own: ExcalidrawElement, shared: ExcalidrawElement | undefined) =>
   !shared ||
-  own.version > shared.version ||
+  own.version > versionOf(shared) ||
   (own.version === shared.version && own.versionNonce < shared.versionNonce);
 
-/** Keeps the scene and the root map `elements` alike. An element is a plain object, rewritten whole. */
-export function bindElements(doc: Y.Doc, api: ExcalidrawImperativeAPI) {
-  const shared = doc.getMap<ExcalidrawElement>('elements');
+/** The element to write for an edit of `base`, or nothing if the board need not hear of it. */
+function elementAfter(edit: Edit, base: ExcalidrawElement | undefined) {
+  const version = versionOf(base) + 1;
+  if (edit.kind === 'removed') {
+    if (!base || base.isDeleted) return undefined;
+    return { ...newElementWith(base, { isDeleted: true }), version };
+  }
+  const { element, isReordered } = edit;
+  return {
+    ...structuredClone(element),
+    version: Math.max(element.version, version),
+    index: base && !isReordered ? (base.index ?? null) : element.index,
+  };
+}
 
-  shared.observe(({ keysChanged, transaction }) => {
-    if (transaction.local) return;
-    const remote = drawable(
-      [...keysChanged].map((id) => shared.get(id)),
-    ) as RemoteExcalidrawElement[];
-    const elements = reconcileElements(
-      api.getSceneElementsIncludingDeleted(),
-      remote,
-      api.getAppState(),
-    );
-    api.updateScene({ elements, captureUpdate: CaptureUpdateAction.NEVER });
-  });
+/**
+ * Keeps a scene and the root map `elements` alike. An element is a plain object, rewritten whole.
+ *
+ * Only the person's own edits are written. They are kept here until they are saved, so they outlive
+ * a connection, and a document that is replaced after a rebuild.
+ */
+export class Binding {
+  readonly #scene: Scene;
+  readonly #stopWatchingScene: () => void;
+  /** The board as this tab knows it: the document's elements, overlaid with the unsaved ones. */
+  readonly #board = new Map<string, ExcalidrawElement>();
+  readonly #unsaved = new Map<string, ExcalidrawElement>();
+  #shared?: Y.Map<ExcalidrawElement>;
 
-  return api.onChange((elements) =>
-    doc.transact(() => {
-      for (const element of elements) {
-        if (supersedes(element, shared.get(element.id)))
-          shared.set(element.id, structuredClone(element));
+  constructor(scene: Scene) {
+    this.#scene = scene;
+    this.#stopWatchingScene = scene.onChange(() => this.#merge([]));
+  }
+
+  get hasUnsavedEdits() {
+    return this.#unsaved.size > 0;
+  }
+
+  /** Takes a document that has just synced, and writes into it the edits that it lacks. */
+  attach(doc: Y.Doc) {
+    this.detach();
+    this.#shared = doc.getMap('elements');
+    this.#shared.observe(this.#observer);
+    this.#merge([...this.#shared.keys(), ...this.#board.keys()]);
+  }
+
+  /**
+   * Edits wait for the next `attach`, which compares versions. Written at once, they would conflict
+   * with what others do meanwhile, and Yjs would pick each winner by its random client id.
+   */
+  detach() {
+    this.#shared?.unobserve(this.#observer);
+    this.#shared = undefined;
+  }
+
+  /** The store holds all that was written into the attached document. */
+  markSaved() {
+    this.#unsaved.clear();
+  }
+
+  destroy() {
+    this.detach();
+    this.#stopWatchingScene();
+  }
+
+  readonly #observer = ({ keysChanged, transaction }: Y.YMapEvent<ExcalidrawElement>) => {
+    if (!transaction.local) this.#merge(keysChanged);
+  };
+
+  #merge(changedInDocument: Iterable<string>) {
+    const ids = new Set([...changedInDocument, ...this.#recordEdits()]);
+    const shared = this.#shared;
+    const incoming: string[] = [];
+    shared?.doc?.transact(() => {
+      for (const id of ids) {
+        const own = this.#unsaved.get(id);
+        const element = shared.get(id);
+        if (own && supersedes(own, element)) {
+          shared.set(id, own);
+        } else if (element !== this.#board.get(id)) {
+          this.#unsaved.delete(id);
+          if (element) this.#board.set(id, element);
+          else this.#board.delete(id);
+          incoming.push(id);
+        }
       }
-    }),
-  );
+    });
+    this.#scene.show(incoming, this.#board);
+  }
+
+  #recordEdits() {
+    return this.#scene.takeEdits().flatMap((edit) => {
+      const element = elementAfter(edit, this.#board.get(edit.id));
+      if (!element) return [];
+      this.#board.set(edit.id, element);
+      this.#unsaved.set(edit.id, element);
+      return edit.id;
+    });
+  }
 }

@@ -9,6 +9,7 @@ import {
 } from 'y-protocols/awareness';
 import * as sync from 'y-protocols/sync';
 import * as Y from 'yjs';
+import { SaveState, type SaveStatus } from './saveState';
 
 const SYNC = 0;
 const AWARENESS = 1;
@@ -21,9 +22,8 @@ const UNAVAILABLE = 1011;
 const STALE_COPY = 4409;
 
 const RECONNECT_MS = 1000;
-const LONGEST_TOKEN_PAUSE_MS = 30_000;
 
-export type Status = 'connecting' | 'offline' | 'denied' | 'pending' | 'saved' | 'error';
+export type Status = 'connecting' | 'offline' | 'denied' | SaveStatus;
 
 export interface Ticket {
   server: string;
@@ -33,18 +33,22 @@ export interface Ticket {
 interface Events {
   status(status: Status): void;
   notice(text: string): void;
+  /** The document holds the server's state. Once for each connection. */
+  synced(): void;
+  disconnected(): void;
   /** The board was rebuilt. This client and its document are done, and new ones take over. */
   stale(): void;
 }
 
-/** One document's connection to `/yjs`, which behaves on the wire as Elysion's canvas does. */
+/** One document's connection to `/yjs`. */
 export class BoardClient extends ObservableV2<Events> {
   readonly doc = new Y.Doc();
   readonly awareness = new Awareness(this.doc);
+  readonly #saveState = new SaveState();
   #socket?: WebSocket;
   /** Fixed by the first sync step 2, and named on every later attempt. */
   #generation?: string;
-  #tokenPause = RECONNECT_MS;
+  #isSynced = false;
   #isDestroyed = false;
 
   /** `getTicket` answers undefined for a denied token, and throws if asking again may help. */
@@ -54,7 +58,10 @@ export class BoardClient extends ObservableV2<Events> {
   ) {
     super();
     this.doc.on('update', (update, origin) => {
-      if (origin !== this) this.#send(SYNC, (encoder) => sync.writeUpdate(encoder, update));
+      if (origin === this) return;
+      this.#send(SYNC, (encoder) => sync.writeUpdate(encoder, update));
+      this.#saveState.edited();
+      this.#showSaveState();
     });
     this.awareness.on('update', (changes: Record<string, number[]>, origin: unknown) => {
       if (origin === this) return;
@@ -69,11 +76,8 @@ export class BoardClient extends ObservableV2<Events> {
     try {
       ticket = await this.getTicket();
     } catch {
-      this.#retryAfter(this.#tokenPause);
-      this.#tokenPause = Math.min(2 * this.#tokenPause, LONGEST_TOKEN_PAUSE_MS);
-      return;
+      return this.#retry();
     }
-    this.#tokenPause = RECONNECT_MS;
     if (!ticket) this.emit('status', ['denied']);
     else if (!this.#isDestroyed) this.#open(ticket);
   }
@@ -91,6 +95,7 @@ export class BoardClient extends ObservableV2<Events> {
     const socket = new WebSocket(`${server}/yjs?${query}`);
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => {
+      this.#saveState.connected();
       this.#send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.doc));
       // Twice, to overtake the clock that the server raised at the last disconnect.
       for (const _ of [1, 2]) this.awareness.setLocalState(this.awareness.getLocalState());
@@ -111,7 +116,7 @@ export class BoardClient extends ObservableV2<Events> {
       case RESTORED:
         return this.emit('notice', ['The board was restored to an earlier state.']);
       case SAVE_STATE:
-        return this.emit('status', [JSON.parse(decoding.readVarString(decoder)).status]);
+        return this.#receiveSaveState(JSON.parse(decoding.readVarString(decoder)).status);
     }
   }
 
@@ -122,26 +127,45 @@ export class BoardClient extends ObservableV2<Events> {
       return;
     }
     sync.readUpdate(decoder, this.doc, this);
-    if (step === sync.messageYjsSyncStep2) {
+    if (step !== sync.messageYjsSyncStep2) return;
+    this.#saveState.syncAnswered();
+    if (!this.#isSynced) {
+      this.#isSynced = true;
       this.#generation ??= this.doc.getMap<string>('meta').get('generation') ?? '';
-      const session = this.doc.getMap('session');
-      if (!session.has('comments')) session.set('comments', new Y.Map());
+      this.emit('synced', []);
     }
+    this.#showSaveState();
+  }
+
+  #receiveSaveState(status: SaveStatus) {
+    this.#saveState.reported(status);
+    if (this.#saveState.needsProof) {
+      this.#saveState.syncRequested();
+      this.#send(SYNC, (encoder) => sync.writeSyncStep1(encoder, this.doc));
+    }
+    this.#showSaveState();
+  }
+
+  #showSaveState() {
+    if (this.#isSynced) this.emit('status', [this.#saveState.status]);
   }
 
   #closed(code: number) {
     if (this.#isDestroyed) return;
+    this.#isSynced = false;
+    const others = [...this.awareness.getStates().keys()].filter((id) => id !== this.doc.clientID);
+    removeAwarenessStates(this.awareness, others, this);
+    this.emit('disconnected', []);
     if (code === STALE_COPY) return this.emit('stale', []);
     if (code === TOO_LARGE) this.emit('notice', ['That change is too large.']);
     if (code === UNAVAILABLE) this.emit('notice', ['The board could not be loaded.']);
-    const others = [...this.awareness.getStates().keys()].filter((id) => id !== this.doc.clientID);
-    removeAwarenessStates(this.awareness, others, this);
-    this.#retryAfter(RECONNECT_MS);
+    this.#retry();
   }
 
-  #retryAfter(pause: number) {
+  /** The pause never grows, so a tab is back a second after its server, however long that was away. */
+  #retry() {
     this.emit('status', ['offline']);
-    setTimeout(() => this.connect(), pause);
+    setTimeout(() => this.connect(), RECONNECT_MS);
   }
 
   /** What is not sent now goes with the next sync. */
