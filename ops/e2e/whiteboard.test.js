@@ -126,6 +126,8 @@ boardTest('a shape that is cancelled or has no size is shown nowhere', async (st
   await until(() => ada.ink());
   await api.post('history/restore', { board, at });
   await ada.isBlank();
+  await until(() => peer.elements.get('box').width === 0);
+  await holds(peer, 'rectangle');
 
   peer.draw('other', { ...size, x: 500, y: 300 });
   await until(() => ada.ink());
