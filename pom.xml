@@ -60,6 +60,11 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <dependency>
+        <groupId>io.github.java-diff-utils</groupId>
+        <artifactId>java-diff-utils</artifactId>
+        <version>4.18</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

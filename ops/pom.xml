@@ -72,7 +72,6 @@
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
-      <version>4.18</version>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

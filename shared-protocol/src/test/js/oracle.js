@@ -3,8 +3,9 @@ import { createInterface } from 'node:readline';
 import * as Y from 'yjs';
 import { history } from './history.js';
 import * as scenarios from './scenarios.js';
-import { content, effects, json, receive, structure } from './views.js';
+import { content, effects, json, liveIds, receive, structure } from './views.js';
 import * as wire from './wire.js';
+import * as yjs14 from './yjs14.js';
 
 const decode = (text) => new Uint8Array(Buffer.from(text, 'base64'));
 
@@ -18,9 +19,18 @@ function replay(updates) {
 const commands = {
   ...scenarios,
   ...wire,
+  ...yjs14,
   history,
   structure: (updates) => structure(replay(updates)),
   content: (updates) => content(replay(updates)),
+  liveIds: (updates) => liveIds(replay(updates)),
+  /** The content of a client that is open when the last update comes, and then tidies up format marks. */
+  contentOfOpenClient(updates) {
+    const doc = replay(updates.slice(0, -1));
+    content(doc);
+    Y.applyUpdate(doc, decode(updates.at(-1)));
+    return content(doc);
+  },
   json: (updates) => json(replay(updates)),
   state: (updates) => Y.encodeStateAsUpdate(replay(updates)),
   stateVector: (updates) => Y.encodeStateVector(replay(updates)),

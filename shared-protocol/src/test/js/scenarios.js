@@ -80,3 +80,18 @@ export function trace(file) {
   });
   return { updates, endContent };
 }
+
+/** What Lexical writes: a root Y.XmlText with an attribute, which embeds one Y.XmlText for each paragraph. */
+export function lexicalRoot() {
+  const doc = new Y.Doc();
+  const root = doc.get('root', Y.XmlText);
+  root.setAttribute('__dir', 'ltr');
+  for (const words of ['Hello', 'world']) {
+    const paragraph = new Y.XmlText();
+    root.insertEmbed(root.length, paragraph);
+    paragraph.setAttribute('__type', 'paragraph');
+    paragraph.insertEmbed(0, new Y.Map([['__type', 'text']]));
+    paragraph.insert(1, words);
+  }
+  return { updates: [Y.encodeStateAsUpdate(doc)], json: root.toJSON() };
+}

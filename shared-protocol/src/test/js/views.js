@@ -142,3 +142,16 @@ export function effects(doc, update) {
   });
   return found;
 }
+
+/** The id and content of every live character, value and type. Format marks are left out. */
+export function liveIds(doc) {
+  const items = [...doc.store.clients.values()]
+    .flat()
+    .filter((struct) => !struct.deleted && struct.countable);
+  return items.flatMap(({ id, length, content: held }) =>
+    Array.from(
+      { length },
+      (_, i) => `${id.client}:${id.clock + i} ${held.str?.charCodeAt(i) ?? ''}`,
+    ),
+  );
+}

@@ -7,8 +7,8 @@ use yrs::encoding::read::{Cursor, Read};
 use yrs::updates::decoder::Decode;
 use yrs::updates::encoder::{Encode, Encoder};
 use yrs::{
-    Any, ClientID, Doc, GetString, Map, OffsetKind, Options, Out, ReadTxn, StateVector, Text,
-    Transact, TransactionMut, Update, WriteTxn,
+    ClientID, Doc, GetString, Map, OffsetKind, Options, Out, ReadTxn, StateVector, Transact,
+    TransactionMut, Update,
 };
 
 pub struct Document {
@@ -19,15 +19,11 @@ pub struct Document {
 
 impl Document {
     pub fn new() -> Self {
-        // The client id is never used: only scratch copies write, and under another one.
-        Self::with_client(0)
-    }
-
-    fn with_client(client: u64) -> Self {
         let doc = Doc::with_options(Options {
             offset_kind: OffsetKind::Utf16,
             cleanup_formatting: false,
-            ..Options::with_client_id(ClientID::new(client))
+            // The client id is never used, since Java writes every edit.
+            ..Options::with_client_id(ClientID::new(0))
         });
         Self { doc, bytes: 0 }
     }
@@ -81,44 +77,6 @@ impl Document {
     pub fn kind(&self, path: &[u8]) -> Result<Vec<u8>> {
         let txn = self.doc.try_transact()?;
         Ok(find(&txn, path)?.map_or(vec![], |found| export::kind(&found)))
-    }
-
-    pub fn overwrite(&self, request: &[u8]) -> Result<Vec<u8>> {
-        let undefined = Any::Buffer([127].into());
-        self.rehearse(request, |txn, request| {
-            let map = txn.get_or_insert_map(request.read_string()?);
-            map.insert(txn, request.read_string()?, undefined.clone());
-            Ok(())
-        })
-    }
-
-    pub fn splice(&self, request: &[u8]) -> Result<Vec<u8>> {
-        self.rehearse(request, |txn, request| {
-            let text = txn.get_or_insert_text(request.read_string()?);
-            let index = request.read_var()?;
-            text.remove_range(txn, index, request.read_var()?);
-            text.insert(txn, index, request.read_string()?);
-            Ok(())
-        })
-    }
-
-    /// Takes a client id and then steps from the request, and returns their update on a scratch copy.
-    fn rehearse(
-        &self,
-        request: &[u8],
-        step: impl Fn(&mut TransactionMut, &mut Cursor) -> Result<()>,
-    ) -> Result<Vec<u8>> {
-        let mut request = Cursor::new(request);
-        let scratch = Self::with_client(request.read_var()?);
-        scratch.apply(&self.diff(&StateVector::default().encode_v1())?)?;
-        scratch.write(|txn| {
-            while request.has_content() {
-                step(txn, &mut request)?;
-            }
-            let mut encoder = OpaqueEncoder::default();
-            txn.encode_update(&mut encoder);
-            Ok(encoder.to_vec())
-        })
     }
 }
 

@@ -70,7 +70,8 @@ fn entries(txn: &impl ReadTxn, entries: Vec<(&str, Out)>, out: &mut Vec<u8>) {
 }
 
 /// A type's list, and whether that is all of it. Read as a text it lacks values, and read as an
-/// array it garbles strings. No Yjs type puts both in one list.
+/// array it garbles strings. Only Yjs 14 puts both in one list, which Java then reads from the
+/// state.
 fn list(txn: &impl ReadTxn, branch: BranchPtr) -> (Vec<Out>, bool) {
     let chunks = TextRef::from(branch).diff(txn, |_| ());
     let items: Vec<Out> = chunks.into_iter().map(|chunk| chunk.insert).collect();

@@ -80,8 +80,6 @@ answers! {
     Java_io_elysion_realtime_shared_crdt_Yrs_text => Document::text,
     Java_io_elysion_realtime_shared_crdt_Yrs_read => Document::read,
     Java_io_elysion_realtime_shared_crdt_Yrs_kind => Document::kind,
-    Java_io_elysion_realtime_shared_crdt_Yrs_overwrite => Document::overwrite,
-    Java_io_elysion_realtime_shared_crdt_Yrs_splice => Document::splice,
 }
 
 #[unsafe(no_mangle)]

@@ -5,8 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.elysion.realtime.projection.history.History;
 import io.elysion.realtime.projection.history.TestHistory;
+import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.crdt.Splice;
+import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.limit.MemoryAccount;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -65,7 +66,7 @@ class TimelineMemoryTest {
 
     private static byte[] longText() {
         try (Replica replica = new Replica()) {
-            return replica.prepare(List.of(new Splice("text", 0, 0, "x".repeat(TEXT_BYTES))))
+            return replica.prepare(new Draft().replace("text", SharedText.plain("x".repeat(TEXT_BYTES))))
                     .bytes();
         }
     }

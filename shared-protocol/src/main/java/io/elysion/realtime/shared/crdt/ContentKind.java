@@ -1,5 +1,6 @@
 package io.elysion.realtime.shared.crdt;
 
+import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.List;
@@ -48,6 +49,15 @@ public enum ContentKind {
     /** Whether this is a shared type, which other structs can have as their parent. */
     public boolean isType() {
         return contentRef == TYPE;
+    }
+
+    static ContentKind of(SharedNode.Type type) {
+        return valueOf(type.name());
+    }
+
+    /** Only for a shared type. */
+    SharedNode.Type nodeType() {
+        return SharedNode.Type.valueOf(name());
     }
 
     /** Reads a type's ref from {@code in}. yrs accepts refs that make Yjs throw, and misreads the legacy JSON content. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
+import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.crdt.content.Value;
 import io.elysion.realtime.shared.limit.Job;
 import io.elysion.realtime.shared.wire.Lib0Reader;
@@ -13,11 +14,11 @@ import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -187,63 +188,65 @@ public final class Replica implements AutoCloseable {
 
     /** Every root that has live content, by name. A root's type is not encoded, so it is inferred from what it holds. */
     public Map<String, Content> content() {
-        return Collections.unmodifiableMap(read().readRoots());
+        ContentReader reader = read();
+        Map<String, Content> roots = reader.readRoots();
+        return Collections.unmodifiableMap(
+                reader.wasWhole() ? roots : structure().content());
     }
 
     /** One root. With nothing live in it, nothing tells its type, and it reads as an empty map. */
     public Content content(String root) {
-        return Objects.requireNonNullElse(read(root).readIfPresent(), SharedMap.EMPTY);
+        ContentReader reader = read(root);
+        Content content = Objects.requireNonNullElse(reader.readIfPresent(), SharedMap.EMPTY);
+        return reader.wasWhole() ? content : structure(root::equals).root(root).content();
     }
 
-    /** One entry of a root map, at a cost in proportion to it. */
+    /** The entries or attributes of a root, whatever else it holds. */
+    public Map<String, Content> entries(String root) {
+        return SharedNode.of(content(root)).attributes();
+    }
+
+    /** One entry of a root map. The cost follows the entry, unless a list in it mixes characters and plain values. */
     public @Nullable Content entry(String root, String key) {
-        return read(root, key).readIfPresent();
+        ContentReader reader = read(root, key);
+        Content content = reader.readIfPresent();
+        return reader.wasWhole()
+                ? content
+                : Branch.contentOf(
+                        requireNonNull(structure(root::equals).root(root).entry(key)));
+    }
+
+    /** The document as it is now, with its ids, for {@link Draft#restore}. */
+    public Structure structure() {
+        return structure(root -> true);
     }
 
     /**
-     * Returns the update that makes an edit, under a fresh client id, and changes nothing. Setting an entry costs a
-     * scratch copy of the document: only yrs knows which struct a new value must follow to win.
+     * Returns the smallest edit that gives the draft's content, under a fresh client id, and changes nothing. It has no
+     * {@linkplain Update#structs structs} if the document has that content already.
+     *
+     * @throws InexactContentException if the edit would have to guess
      */
     public Update prepare(Draft draft) {
-        requireUsable();
-        long client = outline.freshClient();
-        ContentWriter writer = new ContentWriter(client);
-        if (!draft.entries().isEmpty()) {
-            Lib0Writer request = new Lib0Writer().writeVarUint(client);
-            draft.entries()
-                    .keySet()
-                    .forEach(place -> request.writeVarString(place.root()).writeVarString(requireNonNull(place.key())));
-            Update overwrites = new Update(call(Yrs::overwrite, request.toByteArray()));
-            Section structs = requireNonNull(overwrites.parts().sections().get(client));
-            int index = 0;
-            for (Map.Entry<Place, Content> entry : draft.entries().entrySet()) {
-                Id previous = Header.read(structs.reader(index++)).left();
-                writer.entry(
-                        entry.getKey().root(), requireNonNull(entry.getKey().key()), previous, entry.getValue());
-            }
-        }
-        draft.lists().forEach(writer::root);
-        return writer.finish(outline.liveAt(draft.cleared()));
-    }
-
-    /** Like {@link #prepare(Draft)}, for splices that are made in turn. Each must lie within a text of characters alone. */
-    public Update prepare(List<Splice> splices) {
-        Lib0Writer request = new Lib0Writer().writeVarUint(outline.freshClient());
-        splices.forEach(splice -> request.writeVarString(splice.root())
-                .writeVarUint(splice.index())
-                .writeVarUint(splice.removed())
-                .writeVarString(splice.inserted()));
-        return new Update(call(Yrs::splice, request.toByteArray()));
+        SmallestEdit edit = new SmallestEdit(structure(draft::names), outline.freshClient());
+        draft.applyTo(edit);
+        return edit.finish();
     }
 
     /**
      * A copy of the live content with no history, under one fresh client id, in which {@code root.key} is {@code value}.
-     * Empty if the copy would lose something, such as list content that was put into a map.
+     * Empty if the copy would lose formats, or if {@code root} is no map.
      */
     public Optional<Update> rebuilt(String root, String key, String value) {
         ContentReader reader = read();
         Map<String, Content> roots = reader.readRoots();
-        if (!reader.wasExact() || !(roots.getOrDefault(root, SharedMap.EMPTY) instanceof SharedMap map)) {
+        boolean leftOutFormats = reader.leftOutFormats();
+        if (!reader.wasWhole()) {
+            Structure structure = structure();
+            roots = structure.content();
+            leftOutFormats = structure.formats().isExceeded();
+        }
+        if (leftOutFormats || !(roots.getOrDefault(root, SharedMap.EMPTY) instanceof SharedMap map)) {
             return Optional.empty();
         }
         Map<String, Content> entries = new HashMap<>(map.entries());
@@ -251,7 +254,7 @@ public final class Replica implements AutoCloseable {
         roots.put(root, new SharedMap(entries));
         ContentWriter writer = new ContentWriter(outline.freshClient());
         roots.forEach(writer::root);
-        return Optional.of(writer.finish(new DeleteSet()));
+        return Optional.of(writer.finish());
     }
 
     @Override
@@ -263,6 +266,10 @@ public final class Replica implements AutoCloseable {
             // A timer can keep an ended board reachable for minutes.
             outline.clear();
         }
+    }
+
+    private Structure structure(Predicate<String> roots) {
+        return new Structure(state(), outline, roots);
     }
 
     private ContentReader read(String... names) {

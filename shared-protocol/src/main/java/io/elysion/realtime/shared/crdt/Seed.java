@@ -12,7 +12,7 @@ public final class Seed {
     public static Update of(long client, String textRoot, String text, String mapRoot, String key) {
         ContentWriter writer = new ContentWriter(client);
         writer.root(textRoot, SharedText.plain(text));
-        writer.entry(mapRoot, key, null, Value.of(true));
-        return writer.finish(new DeleteSet());
+        writer.entry(Parent.root(mapRoot), key, null, Value.of(true));
+        return writer.finish();
     }
 }

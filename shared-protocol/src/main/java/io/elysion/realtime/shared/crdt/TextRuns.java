@@ -14,21 +14,32 @@ final class TextRuns {
     /** The value of a mark that ends a format. */
     static final Json END = new Json("null");
 
+    /** Each run has its own copy of the formats in force, so a small text could otherwise fill the heap. */
+    static final class FormatBudget {
+        private int left = 1 << 21;
+
+        /** If so, formats were left out. */
+        boolean isExceeded() {
+            return left < 0;
+        }
+    }
+
+    private final FormatBudget budget;
     private final List<SharedText.Run> runs = new ArrayList<>();
     private final Map<String, Json> inForce = new HashMap<>();
     private final StringBuilder pending = new StringBuilder();
     private Map<String, Json> pendingFormat = Map.of();
 
-    int formatCount() {
-        return inForce.size();
+    TextRuns(FormatBudget budget) {
+        this.budget = budget;
     }
 
-    void clearFormats() {
-        inForce.clear();
+    static boolean isEnd(Json value) {
+        return value.source().strip().equals(END.source());
     }
 
     void format(String key, Json value) {
-        if (value.source().strip().equals(END.source())) {
+        if (isEnd(value)) {
             inForce.remove(key);
         } else {
             inForce.put(key, value);
@@ -36,6 +47,7 @@ final class TextRuns {
     }
 
     void append(String text) {
+        chargeFormats();
         if (!pendingFormat.equals(inForce)) {
             flush();
             pendingFormat = Map.copyOf(inForce);
@@ -44,13 +56,21 @@ final class TextRuns {
     }
 
     void embed(Content content) {
+        chargeFormats();
         flush();
-        runs.add(new SharedText.Embedded(content, inForce));
+        runs.add(new SharedText.Embedded(content, inForce.isEmpty() ? Map.of() : inForce));
     }
 
     List<SharedText.Run> finish() {
         flush();
         return runs;
+    }
+
+    private void chargeFormats() {
+        budget.left = Math.max(-1, budget.left - inForce.size());
+        if (budget.isExceeded()) {
+            inForce.clear();
+        }
     }
 
     private void flush() {

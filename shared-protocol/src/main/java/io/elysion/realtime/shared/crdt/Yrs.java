@@ -30,10 +30,4 @@ final class Yrs {
 
     /** Returns only the refs with which that tree starts. */
     static native byte[] kind(long document, byte[] path);
-
-    /** Takes a client id and paths to entries. Returns the update that overwrites each in turn on a scratch copy. */
-    static native byte[] overwrite(long document, byte[] request);
-
-    /** Takes a client id and {@link Splice}s. Returns the update that makes each in turn on a scratch copy. */
-    static native byte[] splice(long document, byte[] request);
 }

@@ -1,7 +1,6 @@
 package io.elysion.realtime.shared.supabase;
 
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.crdt.content.SharedMap;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +32,6 @@ public final class RoomLayout {
     }
 
     public static Set<String> registered(Replica room) {
-        return room.content(REGISTRY) instanceof SharedMap registry
-                ? registry.entries().keySet()
-                : Set.of();
+        return room.entries(REGISTRY).keySet();
     }
 }

@@ -5,6 +5,7 @@ import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.Json;
 import io.elysion.realtime.shared.crdt.content.SharedArray;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
+import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.crdt.content.Subdocument;
 import io.elysion.realtime.shared.crdt.content.Value;
@@ -30,6 +31,7 @@ final class ContentView {
 
     private static Object view(Content content) {
         return switch (content) {
+            case SharedNode node -> throw new AssertionError("Yjs 13 has no type for " + node);
             case SharedMap map -> Map.of("map", view(map.entries()));
             case SharedArray array -> Map.of("array", view(array.items()));
             case SharedText text ->

@@ -146,30 +146,6 @@ class DifferentialTest {
         }
     }
 
-    @ParameterizedTest(name = "seed {0}")
-    @MethodSource("seeds")
-    void anEditBringsEarlierContentBackForYjsToo(int seed) {
-        List<Update> log = new ArrayList<>(Yjs.log(seed));
-        List<Update> early = List.copyOf(log.subList(0, log.size() / 2));
-        try (Replica then = new Replica();
-                Replica now = new Replica()) {
-            early.forEach(then::merge);
-            log.forEach(now::merge);
-            Draft edit = new Draft();
-            ((SharedMap) now.content("map")).entries().keySet().forEach(key -> edit.remove("map", key));
-            ((SharedMap) then.content("map")).entries().forEach((key, entry) -> edit.set("map", key, entry));
-            List.of("array", "text", "xml").forEach(root -> edit.replaceList(root, then.content(root)));
-            byte[] before = now.state().bytes();
-
-            log.add(now.prepare(edit));
-
-            assertThat(now.state().bytes()).isEqualTo(before);
-            now.merge(log.getLast());
-            assertThat(now.content()).isEqualTo(then.content());
-            assertThat(Yjs.view("content", log)).isEqualTo(Yjs.view("content", early));
-        }
-    }
-
     private static void describe(long client, int clock, int length, Place place, List<String> into) {
         IntStream.range(clock, clock + length).forEach(each -> into.add(client + ":" + each + " " + place));
     }

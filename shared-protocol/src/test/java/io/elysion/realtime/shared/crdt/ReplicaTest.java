@@ -19,7 +19,6 @@ import static io.elysion.realtime.shared.crdt.Handmade.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.crdt.content.Value;
 import io.elysion.realtime.shared.wire.Lib0Reader;
@@ -131,25 +130,48 @@ class ReplicaTest {
     }
 
     @Test
-    void aListInsideAMapIsHiddenFromReadersAndPreventsARebuild() {
+    void aListInsideAMapIsReadAndSurvivesARebuild() {
         replica.merge(struct(1, 0, KEY | TYPE, IN_ROOT, "session", "comments", MAP));
         replica.merge(struct(1, 1, VALUE, IN_TYPE, 1, 0, 1, TRUE));
 
-        assertThat(replica.entry("session", "comments")).isEqualTo(SharedMap.EMPTY);
-        assertThat(replica.rebuilt("meta", "generation", "second")).isEmpty();
+        assertThat(replica.content("session").toJson()).hasToString("{\"comments\":{\"children\":[true]}}");
+        assertRebuildKeeps("session");
     }
 
     @Test
-    void valuesInsideATextPreventARebuild() {
+    void valuesInsideATextAreReadAndSurviveARebuild() {
         replica.merge(struct(1, 0, STRING, IN_ROOT, "text", "a"));
         replica.merge(struct(1, 1, LEFT | VALUE, 1, 0, 1, TRUE));
 
-        assertThat(replica.content("text")).isEqualTo(SharedText.plain("a"));
-        assertThat(replica.rebuilt("meta", "generation", "second")).isEmpty();
+        assertThat(replica.content("text").toJson()).hasToString("{\"children\":[\"a\",true]}");
+        assertRebuildKeeps("text");
     }
 
     @Test
-    void aTextWithEndlessFormatsKeepsItsCharactersAndPreventsARebuild() {
+    void aLexicalRootPrintsAsTheXmlTextThatItIs() {
+        JsonNode lexical = Yjs.ask("lexicalRoot", "");
+        Yjs.updates(lexical.get("updates")).forEach(replica::merge);
+
+        assertThat(replica.content("root").toJson()).isEqualTo(lexical.get("json"));
+    }
+
+    @Test
+    void paragraphsOfYjs14PrintWithTheirText() {
+        List<Update> updates = Yjs.updates(Yjs.ask("paragraphs14", ""));
+        updates.forEach(replica::merge);
+
+        assertThat(replica.content("one").toJson())
+                .isEqualTo(Yjs.view("json14", updates).get("one"));
+    }
+
+    private void assertRebuildKeeps(String root) {
+        Update rebuilt = replica.rebuilt("meta", "generation", "second").orElseThrow();
+        assertThat(Yjs.view("structure", List.of(rebuilt)).at("/roots/" + root))
+                .isEqualTo(Yjs.view("structure", List.of(replica.state())).at("/roots/" + root));
+    }
+
+    @Test
+    void aTextWithEndlessFormatsKeepsItsCharactersAndPreventsARebuildOrAnEdit() {
         List<byte[]> structs = new ArrayList<>(List.of(bytes(STRING, IN_ROOT, "text", "a")));
         for (long clock = 1; clock < 6000; clock += 2) {
             structs.add(bytes(LEFT | FORMAT, 1, clock - 1, "format" + clock, "1"));
@@ -158,6 +180,8 @@ class ReplicaTest {
         replica.merge(update(1, (long) structs.size(), 1, 0, structs, NO_DELETIONS));
 
         assertThat(((SharedText) replica.content("text")).text()).hasSize(3001);
+        assertThatThrownBy(() -> replica.prepare(new Draft().replace("text", SharedText.plain("a"))))
+                .isInstanceOf(InexactContentException.class);
         assertThat(replica.rebuilt("meta", "generation", "second")).isEmpty();
     }
 

@@ -28,6 +28,7 @@ final class JsonView {
 
     private static JsonNode node(Content content) {
         return switch (content) {
+            case SharedNode node -> generalNode(node);
             case SharedMap map -> {
                 ObjectNode object = NODES.objectNode();
                 map.entries().forEach((key, entry) -> ValueCodec.put(object, key, node(entry)));
@@ -50,6 +51,32 @@ final class JsonView {
             case Value value -> ValueCodec.decode(new Lib0Reader(value.encoded()));
             case Json json -> JsonMapper.shared().readTree(json.source());
         };
+    }
+
+    /** Yjs 14's form, which it also gives to every type within the node. */
+    private static JsonNode generalNode(Content content) {
+        if (!content.isType()) {
+            return node(content);
+        }
+        SharedNode node = SharedNode.of(content);
+        ObjectNode object = NODES.objectNode();
+        if (node.type().hasName()) {
+            object.put("name", node.name());
+        }
+        if (!node.runs().isEmpty()) {
+            ArrayNode children = object.putArray("children");
+            for (SharedText.Run run : node.runs()) {
+                switch (run) {
+                    case SharedText.Characters characters -> children.add(characters.text());
+                    case SharedText.Embedded item -> children.add(ValueCodec.orNull(generalNode(item.content())));
+                }
+            }
+        }
+        if (!node.attributes().isEmpty()) {
+            ObjectNode attributes = object.putObject("attrs");
+            node.attributes().forEach((key, value) -> ValueCodec.put(attributes, key, generalNode(value)));
+        }
+        return object;
     }
 
     private static String print(XmlElement element) {

@@ -18,7 +18,7 @@ public record SharedText(List<Run> runs, Map<String, Content> attributes) implem
         }
     }
 
-    /** A {@link Json} embed, or a shared type. */
+    /** A {@link Json} embed or a shared type. In a {@link SharedNode} it may be any content. */
     public record Embedded(Content content, Map<String, Json> format) implements Run {
         public Embedded {
             format = Map.copyOf(format);
