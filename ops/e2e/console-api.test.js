@@ -186,6 +186,42 @@ test('an operator can save a board now, and have it compacted once it is idle', 
   assert.equal(board.stored().getMap('elements').get('box-1').x, 99);
 });
 
+test('a lease that is never released does not leave a compaction pending', async (board) => {
+  await (await board.join(b)).leave();
+  await board.loadedOn(0);
+  const [head] = await board.log.keys('head');
+  const leases = head.replace(':head:', ':leases:');
+  const leaseUntil = (time) => cluster.redis.command('ZADD', leases, `${time}`, 'a killed node');
+  await until(async () => (await cluster.redis.command('EXISTS', leases)) === 0);
+  await leaseUntil(Date.now() + 600_000);
+  assert.equal((await api.post('board/compact', named(board))).compaction.pending, true);
+
+  await leaseUntil(Date.now() - 40.01 * 60_000);
+  const refused = await api.request('POST', 'board/compact', named(board));
+  assert.match((await refused.json()).error, /Try again in (19|20) min/);
+
+  await cluster.redis.command('DEL', leases);
+  const { pending, last } = (await api.get('board', named(board))).compaction;
+  assert.deepEqual([pending, last.rebuilt], [false, false]);
+  assert.match(last.outcome, /A node stopped/);
+});
+
+test('a silent node is listed until another starts in its place, and only a silent one can be forgotten', async () => {
+  const [running] = (await api.get('fleet')).nodes;
+  for (const name of [running.name, 'elsewhere:3000']) {
+    const id = `projection:${name}`;
+    const report = JSON.stringify({ name, role: 'projection', startedAt: new Date(0) });
+    await cluster.redis.command('ZADD', 'elysion:{fleet}:nodes', `${Date.now() - 1_800_000}`, id);
+    await cluster.redis.command('HSET', 'elysion:{fleet}:reports', id, report);
+  }
+  const silentIn = ({ nodes }) => nodes.filter((node) => node.silentMs).map((node) => node.name);
+
+  assert.deepEqual(silentIn(await api.get('fleet')), ['elsewhere:3000']);
+  assert.equal((await api.request('POST', 'fleet/forget', { node: running.id })).status, 409);
+  const fleet = await api.post('fleet/forget', { node: 'projection:elsewhere:3000' });
+  assert.deepEqual(silentIn(fleet), []);
+});
+
 test('a damaged entry shows with its board and number', async (board) => {
   const ann = await board.join(b);
   ann.draw('box');

@@ -1,10 +1,11 @@
 import { Anchor, Button, Container, Group, Image, Paper, Text } from '@mantine/core';
-import { Link, Route } from 'wouter';
+import { Link, Route, Switch } from 'wouter';
 import { useSearch } from 'wouter/use-browser-location';
 import icon from '../icon.svg';
 import { ThemeSwitch } from '../ThemeSwitch';
 import { BoardPage } from './board/BoardPage';
 import { FleetPage } from './fleet/FleetPage';
+import { NotFound } from './NotFound';
 import { SignIn } from './SignIn';
 import { setToken, useSession } from './session';
 
@@ -13,6 +14,7 @@ const WIDTH = 1440;
 export function App() {
   const { token, wasRefused } = useSession();
   const board = new URLSearchParams(useSearch()).get('board') ?? '';
+  const signIn = <SignIn wasRefused={wasRefused} />;
   return (
     <>
       <Paper component="header" radius={0} py={8}>
@@ -40,18 +42,13 @@ export function App() {
         </Container>
       </Paper>
       <Container component="main" size={WIDTH} py="md">
-        {token ? (
-          <>
-            <Route path="/">
-              <FleetPage />
-            </Route>
-            <Route path="/board">
-              <BoardPage key={board} board={board} />
-            </Route>
-          </>
-        ) : (
-          <SignIn wasRefused={wasRefused} />
-        )}
+        <Switch>
+          <Route path="/">{token ? <FleetPage /> : signIn}</Route>
+          <Route path="/board">{token ? <BoardPage key={board} board={board} /> : signIn}</Route>
+          <Route>
+            <NotFound />
+          </Route>
+        </Switch>
       </Container>
     </>
   );

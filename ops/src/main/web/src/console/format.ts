@@ -18,8 +18,6 @@ export function duration(millis: number) {
   return `${Math.floor(seconds / 86_400)} days`;
 }
 
-export const since = (time: string) => duration(Date.now() - Date.parse(time));
-
 export const clock = (time: string | number) => new Date(time).toLocaleTimeString('en-GB');
 
 export const moment = (time: string) =>

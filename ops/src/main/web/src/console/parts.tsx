@@ -1,4 +1,4 @@
-import { Alert, Group, Paper, Progress, Stack, Text, Title } from '@mantine/core';
+import { Alert, Badge, Group, Paper, Progress, Stack, Text, Title } from '@mantine/core';
 import { IconAlertTriangle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import { bytes } from './format';
@@ -19,7 +19,7 @@ export function Panel(props: { title: string; aside?: ReactNode; children: React
 
 export function Stat(props: {
   label: string;
-  value: string;
+  value: ReactNode;
   color?: string;
   children?: ReactNode;
 }) {
@@ -45,6 +45,20 @@ export function Trouble(props: { title: string; color?: string; children: ReactN
     <Alert color={props.color ?? 'red'} title={props.title} icon={<IconAlertTriangle />}>
       {props.children}
     </Alert>
+  );
+}
+
+/** A table's cell for how something is doing, and why. */
+export function Condition(props: { label: string; color: string; reason?: string | null }) {
+  return (
+    <>
+      <Badge variant="light" color={props.color} tt="none">
+        {props.label}
+      </Badge>
+      <Text size="xs" c="dimmed" lineClamp={2} title={props.reason ?? undefined}>
+        {props.reason}
+      </Text>
+    </>
   );
 }
 

@@ -10,13 +10,22 @@ interface Session {
 
 let session: Session = { token: localStorage.getItem(KEY), wasRefused: false };
 
-export const currentToken = () => session.token;
+/** Read afresh, so that no request uses a token after another tab has signed out. */
+export const currentToken = () => localStorage.getItem(KEY);
 
 export function setToken(token: string | null, wasRefused = false) {
   if (token) localStorage.setItem(KEY, token);
   else localStorage.removeItem(KEY);
-  session = { token, wasRefused };
+  readSession(wasRefused);
+}
+
+function readSession(wasRefused = false) {
+  session = { token: currentToken(), wasRefused };
   for (const listener of listeners) listener();
+}
+
+function followOtherTabs() {
+  if (currentToken() !== session.token) readSession();
 }
 
 function subscribe(listener: () => void) {
@@ -36,3 +45,6 @@ function signInFromLink() {
 
 signInFromLink();
 addEventListener('hashchange', signInFromLink);
+addEventListener('storage', followOtherTabs);
+// A page that Back brings out of the browser's cache has missed those events.
+addEventListener('pageshow', followOtherTabs);

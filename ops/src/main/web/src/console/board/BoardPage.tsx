@@ -1,19 +1,24 @@
-import { Anchor, Code, Group, SimpleGrid, Stack, Text, Title } from '@mantine/core';
+import { Anchor, Code, Group, Stack, Text, Title } from '@mantine/core';
 import { Link } from 'wouter';
-import { type Board, useLive } from '../api';
-import { bytes, count, duration, moment, number, since } from '../format';
-import { Fullness, Stat, Trouble } from '../parts';
+import { useHistoryState } from 'wouter/use-browser-location';
+import { bytes, count, moment } from '../format';
+import { Current, useFigures } from '../freshness';
+import { Trouble } from '../parts';
+import type { Board } from '../reports';
 import { Timeline } from '../timeline/Timeline';
+import { Figures } from './Figures';
 import { Orders } from './Orders';
 import { People } from './People';
 
 export function BoardPage({ board }: { board: string }) {
-  const { data, error } = useLive<Board>('board', { board });
+  const figures = useFigures<Board>('board', { board });
+  const { data } = figures;
+  const cameFrom = useHistoryState<{ list?: string } | null>()?.list;
   return (
     <Stack>
       <Group justify="space-between">
         <Group gap="xs" wrap="nowrap" miw={0} maw="100%">
-          <Anchor component={Link} href="/" flex="none">
+          <Anchor component={Link} href={cameFrom ?? '/'} flex="none">
             Fleet
           </Anchor>
           <Text c="dimmed">›</Text>
@@ -23,23 +28,37 @@ export function BoardPage({ board }: { board: string }) {
         </Group>
         {data && <Orders {...data} />}
       </Group>
-      {error && (
-        <Trouble title={data ? 'These figures are not current' : 'No figures for this board'}>
-          {error.message}
-        </Trouble>
-      )}
-      {data && <Troubles {...data} />}
-      {data && <Figures {...data} />}
+      <Current of={figures} missing="No figures for this board">
+        {data && <Troubles {...data} />}
+        {data && <Figures {...data} />}
+      </Current>
       <Timeline board={board} />
       {data && <People {...data} />}
     </Stack>
   );
 }
 
-function Troubles({ error, failures, parked }: Board) {
+function Troubles({ error, failures, parked, silentNodes, degradedOn, whyLate }: Board) {
   const isNews = error && (failures > 0 || !parked.some(({ reason }) => reason === error));
   return (
     <>
+      {silentNodes.length > 0 && (
+        <Trouble color="orange" title={`No word from ${silentNodes.join(', ')}`}>
+          A silent node may still be serving this board. Its people and its edits are not counted
+          here, and orders do not reach it.
+        </Trouble>
+      )}
+      {degradedOn.length > 0 && (
+        <Trouble title={`Served without its log on ${degradedOn.join(', ')}`}>
+          Redis does not take this board’s edits. They are saved straight to the store, and until
+          then are only in the node’s memory.
+        </Trouble>
+      )}
+      {whyLate && (
+        <Trouble color="orange" title="The save is late">
+          {whyLate}. The edits wait in the log.
+        </Trouble>
+      )}
       {isNews && (
         <Trouble title={failures ? `${count(failures, 'save')} failed in a row` : 'Last error'}>
           {error}
@@ -55,41 +74,5 @@ function Troubles({ error, failures, parked }: Board) {
         </Trouble>
       ))}
     </>
-  );
-}
-
-function Figures(board: Board) {
-  const nodes = new Set(board.people.map((person) => person.node)).size;
-  return (
-    <SimpleGrid cols={{ base: 2, sm: 3, lg: 5 }}>
-      <Stat label="Connections" value={number(board.connections)}>
-        {nodes ? `On ${count(nodes, 'node')}` : 'Nobody is here'}
-      </Stat>
-      <Stat label="Stored size" value={board.bytes === null ? 'Unknown' : bytes(board.bytes)}>
-        {board.maxBytes && (
-          <Group gap="xs" wrap="nowrap">
-            <Fullness used={board.bytes ?? 0} limit={board.maxBytes} />
-            of {bytes(board.maxBytes)}
-          </Group>
-        )}
-      </Stat>
-      <Stat
-        label="Unsaved edits"
-        value={number(board.unsaved)}
-        color={board.failures ? 'red' : undefined}
-      >
-        {board.unsaved
-          ? `The oldest for ${duration(board.oldestUnsavedMs)}`
-          : 'Everything is saved'}
-      </Stat>
-      <Stat label="Last save" value={board.savedAt ? `${since(board.savedAt)} ago` : 'None known'}>
-        {board.savedAt && moment(board.savedAt)}
-      </Stat>
-      <Stat label="Generation" value={board.generation.slice(0, 8) || 'First'}>
-        {board.compaction.pending
-          ? 'To be compacted when idle'
-          : board.generation || 'Never rebuilt'}
-      </Stat>
-    </SimpleGrid>
   );
 }

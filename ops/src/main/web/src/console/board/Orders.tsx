@@ -1,9 +1,10 @@
 import { Button, Group } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { IconArrowsMinimize, IconDeviceFloppy, IconPlugConnectedX } from '@tabler/icons-react';
-import type { Board } from '../api';
 import { Confirm } from '../Confirm';
+import { count } from '../format';
 import { Outcome, useOrder } from '../order';
+import type { Board } from '../reports';
 
 export function Orders({ board, compaction }: Board) {
   const save = useOrder('board/save', () => 'The store holds every edit.');
@@ -11,7 +12,9 @@ export function Orders({ board, compaction }: Board) {
     'board/compact',
     () => 'The board is rebuilt once nobody has it open, if that makes it smaller.',
   );
-  const disconnect = useOrder('board/disconnect', () => 'Everyone was told to reconnect.');
+  const disconnect = useOrder<{ disconnected: number }>('board/disconnect', ({ disconnected }) =>
+    disconnected ? `Closed ${count(disconnected, 'connection')}.` : 'Nobody was connected.',
+  );
   const [isConfirming, confirmation] = useDisclosure();
   return (
     <Group gap="xs">

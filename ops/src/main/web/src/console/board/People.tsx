@@ -1,17 +1,18 @@
 import { Table } from '@mantine/core';
-import type { Board } from '../api';
-import { number, since } from '../format';
+import { number } from '../format';
 import { Empty, Panel } from '../parts';
+import type { Board } from '../reports';
+import { Age } from '../time';
 
-export function People({ people, connections }: Board) {
-  const body = people.map(({ user, mayEdit, node, since: time }) => [
+export function People({ people, connections, silentConnections, silentNodes }: Board) {
+  const body = people.map(({ user, mayEdit, node, nodeIsSilent, since }) => [
     user ?? 'Unknown',
     mayEdit ? 'Edits' : 'Views',
     node,
-    since(time),
+    nodeIsSilent ? 'Unknown: the node is silent' : <Age key={since} of={since} />,
   ]);
-  const caption =
-    connections > people.length ? `And ${number(connections - people.length)} more` : undefined;
+  const unnamed = connections + silentConnections - people.length;
+  const caption = unnamed > 0 ? `And ${number(unnamed)} more` : undefined;
   return (
     <Panel title="Who is here">
       {people.length ? (
@@ -20,7 +21,9 @@ export function People({ people, connections }: Board) {
           data={{ head: ['User', 'Access', 'Node', 'Connected for'], body, caption }}
         />
       ) : (
-        <Empty>Nobody has this board open.</Empty>
+        <Empty>
+          Nobody has this board open{silentNodes.length ? ' on the nodes that report' : ''}.
+        </Empty>
       )}
     </Panel>
   );

@@ -1,16 +1,20 @@
-import { Anchor, Badge, Group, Pagination, Table, Text, TextInput } from '@mantine/core';
+import { Anchor, Group, Pagination, Table, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
-import { useState } from 'react';
 import { Link } from 'wouter';
-import { type BoardPage, type BoardRow, useLive } from '../api';
-import { bytes, count, duration, number, since } from '../format';
-import { Empty, Fullness, Panel, Trouble } from '../parts';
+import { bytes, count, duration, number } from '../format';
+import { useFigures } from '../freshness';
+import { Condition, Empty, Fullness, Panel, Trouble } from '../parts';
+import type { BoardPage, BoardRow } from '../reports';
+import { Age } from '../time';
+import { useListAddress, useStoredBoards } from './search';
 
 const PER_PAGE = 15;
 
 const STATES = {
   failing: ['Save failing', 'red'],
+  'node-silent': ['Node silent', 'orange'],
+  degraded: ['Without its log', 'red'],
   parked: ['Parked', 'grape'],
   late: ['Save late', 'orange'],
   'nearly-full': ['Nearly full', 'yellow'],
@@ -18,11 +22,12 @@ const STATES = {
   saved: ['Saved', 'teal'],
 } as const;
 
-export function Boards() {
-  const [search, setSearch] = useState('');
-  const [page, setPage] = useState(1);
-  const [q] = useDebouncedValue(search, 200);
-  const { data, error } = useLive<BoardPage>('boards', {
+/** `isWarned` is set while the whole page is marked as not current. */
+export function Boards({ isWarned }: { isWarned: boolean }) {
+  const { search, page, address, show } = useListAddress();
+  const [q] = useDebouncedValue(search.trim(), 200);
+  const stored = useStoredBoards(q);
+  const { data, problem } = useFigures<BoardPage>('boards', {
     q,
     offset: (page - 1) * PER_PAGE,
     limit: PER_PAGE,
@@ -35,43 +40,38 @@ export function Boards() {
       placeholder="Find a board"
       leftSection={<IconSearch size={14} />}
       value={search}
-      onChange={({ target }) => {
-        setSearch(target.value);
-        setPage(1);
-      }}
+      onChange={({ target }) => show(target.value, 1)}
     />
   );
   return (
     <Panel title="Boards" aside={searchField}>
-      {error && <Trouble title="This list is not current">{error.message}</Trouble>}
-      {data?.total === 0 && (
-        <Empty>{q ? 'No board has such a name.' : 'No board has been opened yet.'}</Empty>
-      )}
+      {problem && !isWarned && <Trouble title="This list is not current">{problem}</Trouble>}
+      {data?.total === 0 && <Empty>{whyEmpty(q, stored)}</Empty>}
       {data && data.total > 0 && (
         <>
-          <Table.ScrollContainer minWidth={900} type="native">
+          <Table.ScrollContainer minWidth={830} type="native">
             <Table highlightOnHover layout="fixed">
               <Table.Thead>
                 <Table.Tr>
-                  <Table.Th w="28%">Board</Table.Th>
-                  <Table.Th>State</Table.Th>
-                  <Table.Th w={120} ta="right">
+                  <Table.Th>Board</Table.Th>
+                  <Table.Th w={{ base: 160, md: 230, lg: 340 }}>State</Table.Th>
+                  <Table.Th w={125} ta="right">
                     Connections
                   </Table.Th>
-                  <Table.Th w={130} ta="right">
+                  <Table.Th w={110} ta="right">
                     Unsaved
                   </Table.Th>
-                  <Table.Th w={120} ta="right">
+                  <Table.Th w={110} ta="right">
                     Last save
                   </Table.Th>
-                  <Table.Th w={190} ta="right">
+                  <Table.Th w={165} ta="right">
                     Size
                   </Table.Th>
                 </Table.Tr>
               </Table.Thead>
               <Table.Tbody>
                 {data.boards.map((row) => (
-                  <Row key={row.board} {...row} />
+                  <Row key={row.board} row={row} list={address} />
                 ))}
               </Table.Tbody>
             </Table>
@@ -85,7 +85,7 @@ export function Boards() {
               hideWithOnePage
               total={Math.max(page, Math.ceil(data.total / PER_PAGE))}
               value={page}
-              onChange={setPage}
+              onChange={(chosen) => show(search, chosen)}
             />
           </Group>
         </>
@@ -94,14 +94,27 @@ export function Boards() {
   );
 }
 
-function Row(row: BoardRow) {
-  const [state, color] = STATES[row.problem ?? (row.unsaved ? 'saving' : 'saved')];
+function whyEmpty(search: string, stored: ReturnType<typeof useStoredBoards>) {
+  if (!search) return 'No board has been opened lately. Search for an older one by its whole name.';
+  if (stored.error) return `No board of that name was opened lately. ${stored.error.message}`;
+  return stored.data?.length === 0
+    ? 'No board that was opened lately matches, and the store has none of exactly that name.'
+    : 'Asking the store…';
+}
+
+function unsavedOf(row: BoardRow) {
+  if (row.mayHaveUnloggedEdits) return 'Unknown';
+  return row.unsaved ? `${number(row.unsaved)} · ${duration(row.oldestUnsavedMs)}` : '0';
+}
+
+function Row({ row, list }: { row: BoardRow; list: string }) {
+  const [label, color] = STATES[row.problem ?? (row.unsaved ? 'saving' : 'saved')];
+  const href = `/board?${new URLSearchParams({ board: row.board })}`;
   return (
     <Table.Tr>
       <Table.Td>
         <Anchor
-          component={Link}
-          href={`/board?${new URLSearchParams({ board: row.board })}`}
+          renderRoot={(props) => <Link {...props} href={href} state={{ list }} />}
           size="sm"
           fw={500}
           display="block"
@@ -112,23 +125,22 @@ function Row(row: BoardRow) {
         </Anchor>
       </Table.Td>
       <Table.Td>
-        <Group gap="xs" wrap="nowrap">
-          <Badge variant="light" color={color} tt="none" flex="none">
-            {state}
-          </Badge>
-          <Text size="xs" c="dimmed" truncate title={row.error ?? undefined}>
-            {row.error}
-          </Text>
-        </Group>
+        <Condition label={label} color={color} reason={row.error} />
       </Table.Td>
       <Table.Td ta="right">{number(row.connections)}</Table.Td>
+      <Table.Td ta="right">{unsavedOf(row)}</Table.Td>
       <Table.Td ta="right">
-        {row.unsaved ? `${number(row.unsaved)} · ${duration(row.oldestUnsavedMs)}` : '0'}
+        {row.savedAt ? (
+          <>
+            <Age of={row.savedAt} /> ago
+          </>
+        ) : (
+          '–'
+        )}
       </Table.Td>
-      <Table.Td ta="right">{row.savedAt ? `${since(row.savedAt)} ago` : '–'}</Table.Td>
       <Table.Td>
         <Group gap="xs" wrap="nowrap" justify="flex-end">
-          <Text size="sm" w={100} ta="right">
+          <Text size="sm" w={75} ta="right">
             {row.bytes === null ? '–' : bytes(row.bytes)}
           </Text>
           {row.maxBytes && <Fullness used={row.bytes ?? 0} limit={row.maxBytes} />}

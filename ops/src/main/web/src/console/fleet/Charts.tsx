@@ -1,15 +1,16 @@
 import { AreaChart } from '@mantine/charts';
 import { Group, SegmentedControl, SimpleGrid } from '@mantine/core';
 import { useState } from 'react';
-import { type Sample, type Trend, useLive } from '../api';
+import { useLive } from '../api';
 import { clock, number } from '../format';
 import { Panel } from '../parts';
+import type { Sample, Trend } from '../reports';
 
 const MINUTE_MS = 60_000;
 /** Samples are 2 s apart. A longer pause is an outage, and is drawn as a gap. */
 const GAP_MS = 10_000;
 
-const LAG = { unsaved: 'Unsaved edits', oldest: 'Oldest (s)' };
+const LAG = { unsaved: 'Edits in the log', oldest: 'Oldest (s)' };
 const LOAD = { editsPerSecond: 'Edits per second', connections: 'Connections' };
 
 const pointsOf = (samples: Sample[]) =>

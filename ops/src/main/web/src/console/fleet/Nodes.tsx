@@ -1,64 +1,84 @@
-import { Badge, Table } from '@mantine/core';
-import type { NodeReport } from '../api';
-import { count, number, since } from '../format';
-import { Panel } from '../parts';
+import { Button, Table } from '@mantine/core';
+import { count, duration, number } from '../format';
+import { Outcome, useOrder } from '../order';
+import { Condition, Panel } from '../parts';
+import type { Fleet, NodeReport } from '../reports';
+import { Age } from '../time';
+import { isSilent } from './health';
 
-function stateOf(node: NodeReport) {
-  if (node.degradedBoards) return [`${count(node.degradedBoards, 'board')} without a log`, 'red'];
-  return node.storeError ? ['Store failing', 'red'] : ['Healthy', 'teal'];
+function conditionOf(node: NodeReport, hasRedis: boolean) {
+  if (node.silentMs !== null) {
+    const reason = `For ${duration(node.silentMs)}. It had ${count(node.connections, 'connection')}.`;
+    return { label: 'Silent', color: 'orange', reason };
+  }
+  if (!hasRedis) return { label: 'Without Redis', color: 'red', reason: node.storeError };
+  if (node.degradedBoards) {
+    const reason = `${count(node.degradedBoards, 'board')} without a log`;
+    return { label: 'Degraded', color: 'red', reason };
+  }
+  if (node.storeError) return { label: 'Store failing', color: 'red', reason: node.storeError };
+  return { label: 'Healthy', color: 'teal' };
 }
 
-export function Nodes({ nodes }: { nodes: NodeReport[] }) {
+export function Nodes({ nodes, lag }: Fleet) {
+  const forget = useOrder('fleet/forget', () => 'The node is listed again if it reports.');
   return (
-    <Panel title="Running nodes">
-      <Table.ScrollContainer minWidth={900} type="native">
+    <Panel title="All nodes">
+      <Table.ScrollContainer minWidth={830} type="native">
         <Table layout="fixed">
           <Table.Thead>
             <Table.Tr>
-              <Table.Th w="28%">Node</Table.Th>
-              <Table.Th>State</Table.Th>
-              <Table.Th w={110}>Role</Table.Th>
-              <Table.Th w={120} ta="right">
+              <Table.Th>Node</Table.Th>
+              <Table.Th w={{ base: 160, md: 230, lg: 340 }}>State</Table.Th>
+              <Table.Th w={100}>Role</Table.Th>
+              <Table.Th w={125} ta="right">
                 Connections
               </Table.Th>
-              <Table.Th w={130} ta="right">
+              <Table.Th w={90} ta="right">
                 Edits/s
               </Table.Th>
-              <Table.Th w={120} ta="right">
+              <Table.Th w={90} ta="right">
                 Boards
               </Table.Th>
-              <Table.Th w={190} ta="right">
+              <Table.Th w={100} ta="right">
                 Up for
               </Table.Th>
             </Table.Tr>
           </Table.Thead>
           <Table.Tbody>
-            {nodes.map((node) => {
-              const [state, color] = stateOf(node);
-              return (
-                <Table.Tr key={node.name + node.startedAt}>
-                  <Table.Td fw={500}>{node.name}</Table.Td>
-                  <Table.Td>
-                    <Badge
-                      variant="light"
-                      color={color}
-                      tt="none"
-                      title={node.storeError ?? undefined}
+            {nodes.map((node) => (
+              <Table.Tr key={node.id}>
+                <Table.Td fw={500}>{node.name}</Table.Td>
+                <Table.Td>
+                  <Condition {...conditionOf(node, lag !== null)} />
+                </Table.Td>
+                <Table.Td>{node.role}</Table.Td>
+                {isSilent(node) ? (
+                  <Table.Td colSpan={4} ta="right">
+                    <Button
+                      variant="default"
+                      size="compact-sm"
+                      onClick={() => forget.mutate({ node: node.id })}
                     >
-                      {state}
-                    </Badge>
+                      Forget
+                    </Button>
                   </Table.Td>
-                  <Table.Td>{node.role}</Table.Td>
-                  <Table.Td ta="right">{number(node.connections)}</Table.Td>
-                  <Table.Td ta="right">{number(node.editsPerSecond)}</Table.Td>
-                  <Table.Td ta="right">{number(node.boards)}</Table.Td>
-                  <Table.Td ta="right">{since(node.startedAt)}</Table.Td>
-                </Table.Tr>
-              );
-            })}
+                ) : (
+                  <>
+                    <Table.Td ta="right">{number(node.connections)}</Table.Td>
+                    <Table.Td ta="right">{number(node.editsPerSecond)}</Table.Td>
+                    <Table.Td ta="right">{number(node.boards)}</Table.Td>
+                    <Table.Td ta="right">
+                      <Age of={node.startedAt} />
+                    </Table.Td>
+                  </>
+                )}
+              </Table.Tr>
+            ))}
           </Table.Tbody>
         </Table>
       </Table.ScrollContainer>
+      <Outcome of={[forget]} />
     </Panel>
   );
 }
