@@ -117,6 +117,7 @@ export interface Change {
   time: string;
   user: string | null;
   summary: string;
+  excerpt: string | null;
 }
 
 export interface Changes {

@@ -13,21 +13,13 @@ import { useDebouncedValue } from '@mantine/hooks';
 import { IconSearch } from '@tabler/icons-react';
 import { memo, useEffect, useRef, useState } from 'react';
 import type { Change, Extent } from '../api';
-import { clock, moment, number } from '../format';
+import { moment, number } from '../format';
 import { Empty } from '../parts';
-import { type Around, useSearch } from './changes';
+import type { Around } from './changes';
+import { useSearch } from './search';
+import { changeAt } from './steps';
 
 const COLORS = ['blue', 'grape', 'teal', 'orange', 'pink', 'cyan', 'lime', 'yellow'];
-
-/** Rows of people who edit at once overlap, and within an overlap no row is surely the one. */
-export function changeAt(changes: Change[], position: number): Change | undefined {
-  const covering = changes.filter(
-    (change) => change.firstPosition <= position && position <= change.position,
-  );
-  return covering.length === 1
-    ? covering[0]
-    : covering.find((change) => change.position === position || change.firstPosition === position);
-}
 
 export function Author({ user }: { user: string | null }) {
   const hash = [...(user ?? '')].reduce(
@@ -40,7 +32,6 @@ export function Author({ user }: { user: string | null }) {
       color={COLORS[hash % COLORS.length]}
       tt="none"
       maw={200}
-      flex="none"
       title={user ?? undefined}
     >
       {user ?? 'The server'}
@@ -61,7 +52,7 @@ export function ChangeList({ board, extent, position, around, onSeek }: Props) {
   const [q] = useDebouncedValue(text.trim(), 300);
   const search = useSearch(board, q, extent);
   const { changes, notes } = q ? search : around;
-  const current = changeAt(changes, position);
+  const current = changeAt(around.changes, position, extent);
 
   const gaps = extent.gaps
     .map((gap) => ({ ...gap, at: gap.before < 0 ? extent.last : gap.before }))
@@ -73,7 +64,7 @@ export function ChangeList({ board, extent, position, around, onSeek }: Props) {
         <Row
           key={change.firstPosition}
           change={change}
-          isCurrent={change === current}
+          isCurrent={change.position === current?.position}
           onSeek={onSeek}
         />
       ),
@@ -105,14 +96,12 @@ export function ChangeList({ board, extent, position, around, onSeek }: Props) {
         {notes.map((note) => (
           <Note key={note} isLoss text={note} />
         ))}
-        {!q && around.to < extent.last && (
-          <More label="Later changes" onClick={() => onSeek(around.to)} />
-        )}
+        {!q && around.hasLater && <More label="Later changes" onClick={() => onSeek(around.to)} />}
         {items.map((item) => item.node)}
-        {!q && around.from > extent.first && (
+        {!q && around.hasEarlier && (
           <More label="Earlier changes" onClick={() => onSeek(around.from)} />
         )}
-        {changes.length === 0 && !search.isSearching && (
+        {changes.length === 0 && !(q ? search.isSearching : around.isLoading) && (
           <Empty>{q ? 'No change matches.' : 'No changes here.'}</Empty>
         )}
       </Box>
@@ -159,13 +148,18 @@ const Row = memo(
       >
         <Group justify="space-between" wrap="nowrap">
           <Author user={change.user} />
-          <Text size="xs" c="dimmed" flex="none" title={moment(change.time)}>
-            {clock(change.time)} · {number(change.position)}
+          <Text size="xs" c="dimmed" flex="none">
+            {moment(change.time)} · {number(change.position)}
           </Text>
         </Group>
         <Text size="sm" mt={2} lineClamp={2} title={change.summary}>
           {change.summary}
         </Text>
+        {change.excerpt && (
+          <Text size="xs" c="dimmed">
+            {change.excerpt}
+          </Text>
+        )}
       </UnstyledButton>
     );
   },

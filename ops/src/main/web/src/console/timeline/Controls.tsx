@@ -5,24 +5,25 @@ import {
   IconPlayerSkipBack,
   IconPlayerSkipForward,
 } from '@tabler/icons-react';
-import type { Change, Extent } from '../api';
+import type { Extent } from '../api';
 import { moment, number } from '../format';
-import { Author, changeAt } from './ChangeList';
+import { Author } from './ChangeList';
+import type { Around } from './changes';
 import type { Player } from './player';
+import { changeAt, stepsFrom } from './steps';
 
 export function Controls({
   player,
   extent,
-  changes,
+  around,
 }: {
   player: Player;
   extent: Extent;
-  changes: Change[];
+  around: Around;
 }) {
   const { position, frame, isPlaying, isLive, seek } = player;
-  const current = changeAt(changes, position);
-  const before = Math.max(extent.first, (current?.firstPosition ?? position) - 1);
-  const after = changes.find((change) => change.position > position)?.position ?? position + 1;
+  const current = changeAt(around.changes, position, extent);
+  const { before, next } = stepsFrom(position, around, extent);
   return (
     <Stack gap={6}>
       <Group gap={6} wrap="nowrap">
@@ -30,8 +31,8 @@ export function Controls({
           variant="default"
           size="lg"
           aria-label="Before this change"
-          disabled={position === extent.first}
-          onClick={() => seek(before)}
+          disabled={before === undefined}
+          onClick={() => seek(before ?? position)}
         >
           <IconPlayerSkipBack size={16} />
         </ActionIcon>
@@ -46,8 +47,8 @@ export function Controls({
           variant="default"
           size="lg"
           aria-label="Next change"
-          disabled={position === extent.last}
-          onClick={() => seek(after)}
+          disabled={next === undefined}
+          onClick={() => seek(next ?? position)}
         >
           <IconPlayerSkipForward size={16} />
         </ActionIcon>
@@ -73,9 +74,9 @@ export function Controls({
           Live
         </Button>
       </Group>
-      <Group gap="xs" wrap="nowrap" h={24} role="status" aria-label="Shown moment">
+      <Group gap="xs" mih={24} role="status" aria-label="Shown moment">
         {current && <Author user={current.user} />}
-        <Text size="sm" truncate flex={1}>
+        <Text size="sm" truncate flex={1} miw={140}>
           {current?.summary}
         </Text>
         <Text size="xs" c="dimmed" flex="none">

@@ -1,8 +1,8 @@
 import { Button, List, Loader, Text } from '@mantine/core';
-import { IconRestore } from '@tabler/icons-react';
+import { IconArrowBackUp, IconRestore } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { call, type State } from '../api';
+import { call, type Extent, type State } from '../api';
 import { Confirm } from '../Confirm';
 import { moment, number } from '../format';
 import { Outcome, useOrder } from '../order';
@@ -15,19 +15,36 @@ interface Props {
   onRestored(): void;
 }
 
+interface Restored {
+  undoAt: number | null;
+}
+
 export function Restore({ board, state, onOpen, onRestored }: Props) {
   const [target, setTarget] = useState<State>();
-  const restore = useOrder<{ undoAt: number | null }>('history/restore', ({ undoAt }) =>
-    undoAt === null
-      ? 'The board has that content already.'
-      : `Restored. To undo that, restore position ${number(undoAt)}.`,
-  );
+  const [undoAt, setUndoAt] = useState<number>();
+  const restore = useOrder<Restored>('history/restore', (answer) => {
+    if (answer.undoAt === null) return 'The board has that content already.';
+    setUndoAt(answer.undoAt);
+    return 'Restored.';
+  });
+  const undo = useOrder<Restored>('history/restore', () => {
+    setUndoAt(undefined);
+    return 'The restore is undone.';
+  });
   const open = () => {
     onOpen();
     setTarget(state);
   };
   return (
     <>
+      {undoAt !== undefined && (
+        <Undo
+          board={board}
+          at={undoAt}
+          isPending={undo.isPending}
+          onUndo={() => undo.mutate({ board, at: undoAt }, { onSuccess: onRestored })}
+        />
+      )}
       <Button
         size="xs"
         leftSection={<IconRestore size={16} />}
@@ -52,7 +69,53 @@ export function Restore({ board, state, onOpen, onRestored }: Props) {
           <Preview board={board} at={target.position} />
         </Confirm>
       )}
-      <Outcome of={[restore]} />
+      <Outcome of={[restore, undo]} />
+    </>
+  );
+}
+
+interface UndoProps {
+  board: string;
+  /** The position just before the restore. */
+  at: number;
+  isPending: boolean;
+  onUndo(): void;
+}
+
+/** Undoing takes the whole board back as well, so it asks first unless the restore is still the last edit. */
+function Undo({ board, at, isPending, onUndo }: UndoProps) {
+  const [step, setStep] = useState<'checking' | 'asking'>();
+  const start = async () => {
+    setStep('checking');
+    const extent = await call<Extent>('GET', 'history', { board }).catch(() => undefined);
+    const isLastEdit = extent?.last === at + 1;
+    setStep(isLastEdit ? undefined : 'asking');
+    if (isLastEdit) onUndo();
+  };
+  return (
+    <>
+      <Button
+        size="xs"
+        variant="default"
+        leftSection={<IconArrowBackUp size={16} />}
+        loading={isPending || step === 'checking'}
+        onClick={start}
+      >
+        Undo restore
+      </Button>
+      {step === 'asking' && (
+        <Confirm
+          opened
+          title="Undo the restore?"
+          action="Undo"
+          onClose={() => setStep(undefined)}
+          onConfirm={onUndo}
+        >
+          The whole board goes back to just before the restore, so any work since then is undone
+          too.
+          <Preview board={board} at={at} />
+        </Confirm>
+      )}
     </>
   );
 }
@@ -72,9 +135,10 @@ function Preview(query: { board: string; at: number }) {
   if (!data) return <Loader size="xs" mt="sm" display="block" />;
   return (
     <List size="sm" mt="sm">
-      {[...new Set(data.first)].map((words) => (
-        <List.Item key={words}>{words}</List.Item>
-      ))}
+      {[...new Set(data.first)].map((words) => {
+        const times = data.first.filter((other) => other === words).length;
+        return <List.Item key={words}>{times > 1 ? `${words} (${times} times)` : words}</List.Item>;
+      })}
       {data.count > data.first.length && (
         <List.Item>and {number(data.count - data.first.length)} more</List.Item>
       )}

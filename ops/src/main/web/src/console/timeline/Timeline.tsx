@@ -19,7 +19,7 @@ const FORMATS = [
 
 export function Timeline({ board }: { board: string }) {
   const { data: extent, error } = useLive<Extent>('history', { board });
-  if (extent) return <Replay board={board} extent={extent} />;
+  if (extent) return <Replay key={board} board={board} extent={extent} />;
   return (
     <Panel title="Timeline">
       <Empty>{error?.message ?? 'Reading the history…'}</Empty>
@@ -37,7 +37,7 @@ function Replay({ board, extent }: { board: string; extent: Extent }) {
   const content = frame?.state?.content;
 
   const tools = (
-    <Flex gap="xs">
+    <Flex gap="xs" wrap="wrap" justify="flex-end">
       {isWhiteboard && (
         <SegmentedControl
           size="xs"
@@ -85,7 +85,7 @@ function Replay({ board, extent }: { board: string; extent: Extent }) {
               </Flex>
             )}
           </Paper>
-          <Controls player={player} extent={extent} changes={around.changes} />
+          <Controls player={player} extent={extent} around={around} />
         </Stack>
         <Box w={{ md: 380 }} mih={300} pos="relative">
           <ChangeList

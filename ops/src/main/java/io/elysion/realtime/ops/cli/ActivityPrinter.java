@@ -1,9 +1,10 @@
 package io.elysion.realtime.ops.cli;
 
 import io.elysion.realtime.ops.inspect.Activity;
+import io.elysion.realtime.ops.inspect.Detail;
 import io.elysion.realtime.ops.inspect.Effect;
+import io.elysion.realtime.ops.inspect.Replacement;
 import io.elysion.realtime.ops.inspect.Timeline;
-import io.elysion.realtime.ops.inspect.ValueEffect;
 import io.elysion.realtime.projection.history.Gap;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,7 +40,7 @@ final class ActivityPrinter {
                 .put("root", effect.root())
                 .put("key", effect.key())
                 .put("summary", effect.words());
-        if (withValues && effect instanceof ValueEffect values) {
+        if (withValues && effect instanceof Replacement values) {
             object.set("before", values.before());
             object.set("after", values.after());
         }
@@ -84,7 +85,7 @@ final class ActivityPrinter {
                         row.entries() == 1 ? row.position() : row.firstPosition() + "-" + row.position(),
                         Terminal.time(row.firstTime()),
                         Objects.requireNonNullElse(row.user(), "-"),
-                        row.summary());
+                        row.summary(Detail.EXACT));
             }
         }
         gaps.forEach(this::print);
@@ -107,7 +108,7 @@ final class ActivityPrinter {
                 .put("time", entry.time().toString())
                 .put("user", entry.user())
                 .put("kind", entry.kind().label())
-                .put("summary", entry.summary());
+                .put("summary", entry.summary(Detail.EXACT));
         ArrayNode changes = object.putArray("changes");
         entry.effects().forEach(effect -> changes.add(toJson(effect, withValues)));
         return object;

@@ -5,8 +5,8 @@ import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.algorithm.myers.MyersDiffWithLinearSpace;
 import com.github.difflib.patch.Patch;
 import io.elysion.realtime.ops.inspect.Effect;
+import io.elysion.realtime.ops.inspect.Replacement;
 import io.elysion.realtime.ops.inspect.Timeline;
-import io.elysion.realtime.ops.inspect.ValueEffect;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +59,7 @@ final class DiffCommand extends OperatorCommand {
 
     /** A root's text is compared line by line. */
     private static void print(Terminal terminal, Effect effect) {
-        if (!(effect instanceof ValueEffect values
+        if (!(effect instanceof Replacement values
                 && effect.key() == null
                 && isText(values.before())
                 && isText(values.after()))) {

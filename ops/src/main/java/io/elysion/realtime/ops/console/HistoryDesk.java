@@ -1,16 +1,15 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.ops.inspect.Activity;
+import io.elysion.realtime.ops.inspect.Description;
+import io.elysion.realtime.ops.inspect.Detail;
 import io.elysion.realtime.ops.inspect.Effect;
 import io.elysion.realtime.ops.inspect.Extent;
 import io.elysion.realtime.ops.inspect.Operator;
+import io.elysion.realtime.ops.inspect.Search;
 import io.elysion.realtime.ops.inspect.Timeline;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,13 +19,18 @@ record HistoryDesk(Operator operator) {
     private static final int MAX_ENTRIES = 10_000;
     private static final int MAX_PREVIEWED = 8;
 
-    /** A drag, or a stretch of typing, is one change. */
+    /**
+     * A drag, or a stretch of typing, is one change.
+     *
+     * @param excerpt the text that a search found, if the summary does not show it
+     */
     record Change(
             long firstPosition,
             long position,
             Instant time,
             @Nullable String user,
-            String summary) {}
+            String summary,
+            @Nullable String excerpt) {}
 
     record Changes(List<Change> changes, List<String> damage) {}
 
@@ -44,23 +48,20 @@ record HistoryDesk(Operator operator) {
     Changes changes(Call call) {
         long from = positionIn(call, "from");
         long to = call.number("to", from, from + MAX_ENTRIES - 1);
-        String wanted = call.text("q").toLowerCase(Locale.ROOT);
-        Timeline.Page page = operator.timeline(call.board())
-                .activity(new Timeline.Query(from, to, null, null, /* grouped= */ true, Integer.MAX_VALUE));
+        Search search = new Search(call.text("q"));
+        Timeline.Page page = operator.timeline(call.board()).gestures(from, to);
         return new Changes(
                 page.rows().stream()
-                        .filter(row -> wanted.isEmpty() || mentions(row, wanted))
-                        .map(row ->
-                                new Change(row.firstPosition(), row.position(), row.time(), row.user(), row.summary()))
+                        .filter(search::matches)
+                        .map(row -> new Change(
+                                row.firstPosition(),
+                                row.position(),
+                                row.time(),
+                                row.user(),
+                                row.summary(Detail.PLAIN),
+                                search.excerptOf(row).orElse(null)))
                         .toList(),
                 page.damage());
-    }
-
-    private static boolean mentions(Activity row, String wanted) {
-        return Stream.concat(
-                        Stream.of(Objects.toString(row.user(), ""), row.summary()),
-                        row.effects().stream().map(Effect::words))
-                .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(wanted));
     }
 
     State state(Call call) {
@@ -76,9 +77,8 @@ record HistoryDesk(Operator operator) {
 
     Preview previewRestore(Call call) {
         List<Effect> effects = operator.previewRestore(call.board(), positionIn(call, "at"));
-        return new Preview(
-                effects.size(),
-                effects.stream().limit(MAX_PREVIEWED).map(Effect::words).toList());
+        List<String> lines = new Description(effects).lines(Detail.PLAIN);
+        return new Preview(lines.size(), lines.stream().limit(MAX_PREVIEWED).toList());
     }
 
     Restored restore(Call call) {

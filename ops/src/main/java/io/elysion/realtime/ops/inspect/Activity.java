@@ -5,14 +5,11 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.log.Edit;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +32,6 @@ public record Activity(
 
     private static final Pattern RESTORE = Pattern.compile("restore-(\\d{1,18})");
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
-    private static final int EFFECTS_IN_WORDS = 3;
 
     static Author restoring(long position) {
         return new Author(null, "restore-" + position);
@@ -56,14 +52,9 @@ public record Activity(
                 effects);
     }
 
-    /** What changed, in words. It names the first few effects, deletions first, and counts the rest. */
-    public String summary() {
-        String named = effects.stream()
-                .sorted(Comparator.comparing(effect -> effect.action() != Effect.Action.DELETED))
-                .limit(EFFECTS_IN_WORDS)
-                .map(Effect::words)
-                .collect(Collectors.joining("; "));
-        String rest = effects.size() > EFFECTS_IN_WORDS ? "; and " + (effects.size() - EFFECTS_IN_WORDS) + " more" : "";
+    /** What was done, in one short line. */
+    public String summary(Detail detail) {
+        Description description = new Description(effects);
         String origin = switch (kind) {
             case EDIT -> "";
             case SERVER -> restoredFrom == null ? "" : "restored position " + restoredFrom + ": ";
@@ -71,7 +62,12 @@ public record Activity(
             case RELAYED -> "from the Node.js service: ";
             case RECOVERED -> "recovered: ";
         };
-        return origin + (effects.isEmpty() ? "nothing visible" : named + rest);
+        return origin + (description.isEmpty() ? "nothing visible" : description.summary(detail));
+    }
+
+    /** Clients also write what nobody sees, such as a new version number, or a text before its first character. */
+    boolean isVisible() {
+        return !new Description(effects).isEmpty();
     }
 
     Activity with(List<Effect> others) {
@@ -82,17 +78,11 @@ public record Activity(
     Optional<Activity> continuedBy(Activity next) {
         if (kind != next.kind
                 || kind == Edit.Kind.SERVER
-                || effects.size() != next.effects.size()
                 || time.plus(LONGEST_PAUSE).isBefore(next.time)) {
             return Optional.empty();
         }
-        List<Effect> joined = IntStream.range(0, effects.size())
-                .mapToObj(i -> effects.get(i).continuedBy(next.effects.get(i)))
-                .flatMap(Optional::stream)
-                .toList();
-        return joined.size() < effects.size()
-                ? Optional.empty()
-                : Optional.of(new Activity(
+        return Gestures.join(effects, next.effects)
+                .map(joined -> new Activity(
                         firstPosition,
                         next.position,
                         firstTime,

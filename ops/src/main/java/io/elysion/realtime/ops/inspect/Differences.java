@@ -45,7 +45,7 @@ final class Differences {
         JsonNode before = old == null ? null : old.toJson();
         JsonNode after = now == null ? null : now.toJson();
         if (!Elements.lookAlike(root, before, after)) {
-            effects.add(ValueEffect.of(root, key, before, after, siblings.entries()::get));
+            effects.add(Replacement.of(root, key, before, after, siblings.entries()::get));
         }
     }
 

@@ -3,10 +3,11 @@ package io.elysion.realtime.ops.inspect;
 import io.elysion.realtime.shared.supabase.RoomLayout;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What happened to one thing on a board: an entry of a root map, such as an element, or a root's text or list. */
-public sealed interface Effect permits ValueEffect, ListEffect {
+public sealed interface Effect permits Replacement, ListEffect, CommentEffect {
     enum Action {
         ADDED,
         MOVED,
@@ -33,8 +34,18 @@ public sealed interface Effect permits ValueEffect, ListEffect {
     /** For example {@code moved rectangle a1 from (0, 0) to (40, 10)}. */
     String words();
 
-    /** Both as one, if the next is more of the same. */
-    Optional<Effect> continuedBy(Effect next);
+    /** The same without values that mean nothing to a person. {@link Description} does this for elements. */
+    default String plainWords() {
+        return words();
+    }
+
+    /** The users' texts that it concerns, which {@link #words} may cut short or leave out. */
+    Stream<String> texts();
+
+    /** Both as one, if the next is more of the same. {@link Gestures} decides this for elements. */
+    default Optional<Effect> continuedBy(Effect next) {
+        return Optional.empty();
+    }
 
     /** Whether a name is that of its key, its root, or the file that its root holds. */
     default boolean concerns(String name) {

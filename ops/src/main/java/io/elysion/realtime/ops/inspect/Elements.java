@@ -1,31 +1,18 @@
 package io.elysion.realtime.ops.inspect;
 
 import io.elysion.realtime.command.door.elysion.Element;
-import io.elysion.realtime.shared.crdt.content.Content;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** What the tools know of Excalidraw's elements. */
+/** Reads Excalidraw's elements. Clients write them, so any field may be missing or of another type. */
 final class Elements {
-
-    private static final Set<String> PLACE = Set.of("x", "y");
-    private static final Set<String> SHAPE =
-            Set.of("x", "y", "width", "height", "points", "pressures", "lastCommittedPoint");
-
     private Elements() {}
 
     /** The value, if it is an element. */
     static @Nullable JsonNode elementOf(String root, @Nullable JsonNode value) {
         return root.equals(Element.ROOT) && value != null && value.path("type").isString() ? value : null;
-    }
-
-    static boolean isBookkeeping(String field) {
-        return Element.STAMPS.contains(field) || field.equals("originalText");
     }
 
     /** Whether nobody could tell two values of an element apart: both are absent or deleted, or only stamps differ. */
@@ -40,26 +27,42 @@ final class Elements {
         return value;
     }
 
-    static Effect.Action actionOn(List<String> changedFields) {
-        List<String> fields =
-                changedFields.stream().filter(field -> !isBookkeeping(field)).toList();
-        if (fields.isEmpty() || !SHAPE.containsAll(fields)) {
-            return Effect.Action.CHANGED;
-        }
-        return PLACE.containsAll(fields) ? Effect.Action.MOVED : Effect.Action.RESIZED;
+    static boolean isShown(JsonNode element) {
+        return !Element.isDeleted(element) && !isEmptyText(element);
     }
 
-    /** A sticky note is a shape whose words are in a text element that is bound to it. */
-    static String caption(JsonNode element, Function<String, @Nullable Content> elements) {
-        for (JsonNode bound : element.path("boundElements")) {
-            Content text = bound.path("type").asString("").equals("text")
-                    ? elements.apply(bound.path("id").asString(""))
-                    : null;
-            if (text != null) {
-                return text.toJson().path("text").asString("");
-            }
-        }
-        return element.path("text").asString("");
+    /** Whether it is deleted and had something to show. */
+    static boolean wasDeleted(JsonNode element) {
+        return Element.isDeleted(element) && !isEmptyText(element);
+    }
+
+    /** The text tool adds its element before the first character is typed. */
+    private static boolean isEmptyText(JsonNode element) {
+        return string(element.path("type")).equals("text") && text(element).isEmpty();
+    }
+
+    /** What was typed into a text, or a frame's name. The field {@code text} also has the breaks of wrapped lines. */
+    static String text(JsonNode element) {
+        String typed = string(element.path("originalText"));
+        return typed.isEmpty() ? string(element.path(element.has("text") ? "text" : "name")) : typed;
+    }
+
+    /** The id of the shape that this is the label of, or an empty string. */
+    static String containerOf(JsonNode element) {
+        return string(element.path("containerId"));
+    }
+
+    /** The id of the shape that an arrow starts at, or an empty string. */
+    static String startOf(JsonNode arrow) {
+        return string(arrow.path("startBinding").path("elementId"));
+    }
+
+    static String endOf(JsonNode arrow) {
+        return string(arrow.path("endBinding").path("elementId"));
+    }
+
+    static String string(JsonNode value) {
+        return value.isString() ? value.asString() : "";
     }
 
     static String point(JsonNode element) {

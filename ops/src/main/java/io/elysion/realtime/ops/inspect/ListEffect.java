@@ -2,6 +2,7 @@ package io.elysion.realtime.ops.inspect;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,11 @@ public record ListEffect(List<String> path, String typed, long typedLength, long
             case CHANGED -> "replaced " + Words.count(removed, "item") + " with " + inserted + " in " + place;
             default -> "formatted text in " + place;
         };
+    }
+
+    @Override
+    public Stream<String> texts() {
+        return Stream.of(typed);
     }
 
     @Override

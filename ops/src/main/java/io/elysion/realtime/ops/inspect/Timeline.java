@@ -32,7 +32,7 @@ public final class Timeline implements AutoCloseable {
      * @param from the first entry, inclusive like {@code to}
      * @param user only this user's entries, or null for all
      * @param key only changes to this element, map key, file or root, or null for all
-     * @param grouped whether a drag, or a stretch of typing, is one row
+     * @param grouped whether a drag, or a stretch of typing, is one row, and entries that show nothing are left out
      * @param limit the most rows on a page
      */
     public record Query(
@@ -141,18 +141,27 @@ public final class Timeline implements AutoCloseable {
     }
 
     /** Describes entries. A range that reaches beyond the history is cut to it. */
-    public synchronized Page activity(Query query) {
+    public Page activity(Query query) {
+        return activity(query, new Rows(query, /* mayOverlap= */ false));
+    }
+
+    /** Like a grouped {@link #activity}, but people who drag or type at the same time have one row each. */
+    public Page gestures(long from, long to) {
+        Query query = new Query(from, to, null, null, /* grouped= */ true, Integer.MAX_VALUE);
+        return activity(query, new Rows(query, /* mayOverlap= */ true));
+    }
+
+    private synchronized Page activity(Query query, Rows rows) {
         try {
-            return describe(query);
+            return describe(query, rows);
         } finally {
             releaseIfClosed();
         }
     }
 
-    private Page describe(Query query) {
+    private Page describe(Query query, Rows rows) {
         History known = history();
         long end = Math.min(query.to(), known.last());
-        Rows rows = new Rows(query);
         List<String> damage = new ArrayList<>();
         long next = query.from();
         int budget = ENTRIES_PER_PAGE;
@@ -166,7 +175,7 @@ public final class Timeline implements AutoCloseable {
                 long start = next - 1;
                 Replica replica = next <= last ? seek(() -> playhead.seek(known, chapter, start)) : null;
                 for (; replica != null && next <= last && !rows.isFull() && budget > 0; next++, budget--) {
-                    Witness witness = new Witness();
+                    Witness witness = new Witness(board.namespace());
                     Step step = playhead.advance(known, chapter, witness);
                     rows.add(Activity.of(step, witness.effects(replica)));
                 }

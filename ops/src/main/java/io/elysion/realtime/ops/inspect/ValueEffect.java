@@ -1,62 +1,22 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.door.elysion.Element;
-import io.elysion.realtime.shared.crdt.content.Content;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Something went from one value to another.
- *
- * @param before null if it did not exist, like {@code after}
- * @param caption the text that an element shows, or an empty string
- */
-public record ValueEffect(
-        Action action,
+/** Something that is no element of a drawing went from one value to another. */
+record ValueEffect(
         String root,
         @Nullable String key,
         @Nullable JsonNode before,
-        @Nullable JsonNode after,
-        String caption)
-        implements Effect {
+        @Nullable JsonNode after) implements Replacement {
     private static final int FIELDS_IN_WORDS = 3;
 
-    /** @param entries gives the other entries of the root, among which an element's caption may be */
-    static ValueEffect of(
-            String root,
-            @Nullable String key,
-            @Nullable JsonNode before,
-            @Nullable JsonNode after,
-            Function<String, @Nullable Content> entries) {
-        JsonNode element = key == null ? null : Elements.elementOf(root, after != null ? after : before);
-        return new ValueEffect(
-                actionOf(element != null, before, after),
-                root,
-                key,
-                before,
-                after,
-                element == null ? "" : Elements.caption(element, entries));
-    }
-
-    private static Action actionOf(boolean isElement, @Nullable JsonNode before, @Nullable JsonNode after) {
-        boolean existed = before != null && !(isElement && Element.isDeleted(before));
-        boolean exists = after != null && !(isElement && Element.isDeleted(after));
-        if (existed != exists) {
-            return exists ? Action.ADDED : Action.DELETED;
-        }
-        if (!isElement || before == null || after == null) {
-            return Action.CHANGED;
-        }
-        return Elements.actionOn(changedFields(before, after));
-    }
-
-    private static List<String> changedFields(JsonNode before, JsonNode after) {
+    static List<String> changedFields(JsonNode before, JsonNode after) {
         return Stream.concat(after.propertyNames().stream(), before.propertyNames().stream())
                 .distinct()
                 .filter(name -> !before.path(name).equals(after.path(name)))
@@ -64,35 +24,41 @@ public record ValueEffect(
     }
 
     @Override
-    public String words() {
-        JsonNode element = element();
-        String subject = element == null
-                ? Words.place(root, key)
-                : Words.cut(element.path("type").asString("")) + (caption.isEmpty() ? "" : " " + Words.quote(caption))
-                        + " " + key;
-        if (before == null || after == null || action == Action.ADDED || action == Action.DELETED) {
-            String verb = action == Action.ADDED && before != null ? "brought back" : action.label();
-            return verb + " " + subject + (element == null && after != null ? " = " + Words.value(after) : "");
+    public Action action() {
+        if (before == null) {
+            return Action.ADDED;
         }
-        return action.label() + " " + subject
-                + switch (action) {
-                    case MOVED -> " from " + Elements.point(before) + " to " + Elements.point(after);
-                    case RESIZED -> " from " + Elements.size(before) + " to " + Elements.size(after);
-                    default -> details(before, after, element != null);
-                };
+        return after == null ? Action.DELETED : Action.CHANGED;
     }
 
-    private @Nullable JsonNode element() {
-        return key == null ? null : Elements.elementOf(root, after != null ? after : before);
+    @Override
+    public String words() {
+        String start = action().label() + " " + Words.place(root, key);
+        if (after == null) {
+            return start;
+        }
+        return start + (before == null ? " = " + Words.value(after) : details(before, after));
     }
 
-    private static String details(JsonNode before, JsonNode after, boolean isElement) {
+    /** Beside its elements, Elysion's canvas keeps these in a board. Their values mean nothing to a person. */
+    @Override
+    public String plainWords() {
+        if (root.equals("files") && before == null && after != null && after.has("mimeType")) {
+            return "uploaded an image";
+        }
+        String setting = switch (root + "." + key) {
+            case "meta.grid", "session.timer", "session.agenda", "session.presenter", "session.voting" -> key;
+            case "session.summon" -> "call to gather";
+            default -> null;
+        };
+        return setting == null ? words() : (after == null ? "cleared the " : "set the ") + setting;
+    }
+
+    private static String details(JsonNode before, JsonNode after) {
         if (!before.isObject() || !after.isObject()) {
             return before.equals(after) ? "" : ": " + Words.change(before, after);
         }
-        List<String> fields = changedFields(before, after).stream()
-                .filter(name -> !isElement || !Elements.isBookkeeping(name))
-                .toList();
+        List<String> fields = changedFields(before, after);
         String named = fields.stream()
                 .limit(FIELDS_IN_WORDS)
                 .map(name -> Words.cut(name) + " " + Words.change(before.path(name), after.path(name)))
@@ -100,20 +66,28 @@ public record ValueEffect(
         return fields.isEmpty() ? "" : ": " + named + (fields.size() > FIELDS_IN_WORDS ? ", …" : "");
     }
 
-    /** Drawing a shape is adding it and then resizing it, so those are one gesture too. Deleting never is. */
+    @Override
+    public Stream<String> texts() {
+        return Stream.concat(stringsIn(before), stringsIn(after));
+    }
+
+    private static Stream<String> stringsIn(@Nullable JsonNode value) {
+        if (value == null) {
+            return Stream.empty();
+        }
+        return value.isString()
+                ? Stream.of(value.asString())
+                : value.valueStream().flatMap(ValueEffect::stringsIn);
+    }
+
     @Override
     public Optional<Effect> continuedBy(Effect next) {
-        if (!(next instanceof ValueEffect later)
-                || !root.equals(later.root)
-                || !Objects.equals(key, later.key)
-                || action == Action.DELETED
-                || later.action == Action.DELETED
-                || later.action == Action.ADDED) {
-            return Optional.empty();
-        }
-        boolean isDrawing = action == Action.ADDED && before == null && later.action == Action.RESIZED;
-        return action == later.action || isDrawing
-                ? Optional.of(new ValueEffect(action, root, key, before, later.after, later.caption))
+        return next instanceof ValueEffect later
+                        && root.equals(later.root)
+                        && Objects.equals(key, later.key)
+                        && action() == Action.CHANGED
+                        && later.action() == Action.CHANGED
+                ? Optional.of(new ValueEffect(root, key, before, later.after))
                 : Optional.empty();
     }
 }

@@ -1,6 +1,7 @@
 package io.elysion.realtime.ops.inspect;
 
 import io.elysion.realtime.projection.history.Playhead;
+import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.ContentKind;
 import io.elysion.realtime.shared.crdt.Deletion;
@@ -18,14 +19,22 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
 
-/** Watches one entry being applied, and tells its effects at a cost in proportion to the entry. */
+/** Watches one entry being applied, and tells its effects at a cost in proportion to the values that it changes. */
 final class Witness implements Playhead.Observer {
     private record Slot(String root, String key) {}
 
+    private static final Slot COMMENTS = new Slot(CommentEffect.ROOT, CommentEffect.KEY);
+
+    private final boolean hasComments;
     private final Map<Slot, Optional<Content>> before =
             new TreeMap<>(Comparator.comparing(Slot::root).thenComparing(Slot::key));
     private final Map<List<String>, ListEffect> inPlace = new LinkedHashMap<>();
+
+    Witness(Namespace namespace) {
+        hasComments = namespace == Namespace.ELYSION;
+    }
 
     @Override
     public void beforeApplying(Change change, Replica replica) {
@@ -71,12 +80,14 @@ final class Witness implements Playhead.Observer {
         before.forEach((slot, old) -> {
             Content now = replica.entry(slot.root(), slot.key());
             if (!Objects.equals(old.orElse(null), now)) {
-                effects.add(ValueEffect.of(
-                        slot.root(),
-                        slot.key(),
-                        old.map(Content::toJson).orElse(null),
-                        now == null ? null : now.toJson(),
-                        key -> replica.entry(slot.root(), key)));
+                JsonNode was = old.map(Content::toJson).orElse(null);
+                JsonNode is = now == null ? null : now.toJson();
+                if (hasComments && slot.equals(COMMENTS)) {
+                    effects.addAll(CommentEffect.between(was, is));
+                } else {
+                    effects.add(
+                            Replacement.of(slot.root(), slot.key(), was, is, key -> replica.entry(slot.root(), key)));
+                }
             }
         });
         inPlace.values().stream()
@@ -85,10 +96,11 @@ final class Witness implements Playhead.Observer {
         return effects;
     }
 
-    /** Notes the old value, if the place is an entry of a root map. */
+    /** Notes the old value, if the place is an entry of a root map, or lies within a board's comments. */
     private boolean isNoted(Place place, Replica replica) {
-        String key = place.key();
-        if (place.depth() > 0 || key == null) {
+        boolean isInComments = hasComments && place.isInside(COMMENTS.root(), COMMENTS.key());
+        String key = isInComments ? COMMENTS.key() : place.key();
+        if ((place.depth() > 0 && !isInComments) || key == null) {
             return false;
         }
         before.computeIfAbsent(
