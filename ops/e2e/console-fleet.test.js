@@ -97,11 +97,11 @@ test('a search ignores the spaces around it, and Back returns to its page', asyn
   }
 });
 
-test('ages keep counting on a quiet board', async (board, open) => {
+test('ages keep counting on a quiet board, whatever the browser’s clock says', async (board, open) => {
   const ann = await board.join(a, { user: 'ann' });
   ann.draw('box');
   await board.stores('box');
-  const page = await open(boardPath(board), { time: Date.now() });
+  const page = await open(boardPath(board), { time: Date.now() + 5 * HOUR_MS });
   await shows(page, 'Last save', /save\d+ s ago/);
   await shows(page, 'Who is here', /ann.*\d s/);
 

@@ -1,7 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { currentToken, setToken } from './session';
+import { noteServerTime } from './time';
 
-type Query = Record<string, string | number>;
+export type Query = Record<string, string | number>;
 
 const REFRESH_MS = 2000;
 const DEADLINE_MS = 60_000;
@@ -11,6 +12,7 @@ export async function call<T>(method: 'GET' | 'POST', route: string, query: Quer
   const search = new URLSearchParams(
     Object.entries(query).map(([name, value]) => [name, `${value}`]),
   );
+  const askedAt = Date.now();
   const response = await fetch(`/api/${route}?${search}`, {
     method,
     headers: { authorization: `Bearer ${encodeURIComponent(token ?? '')}` },
@@ -18,6 +20,7 @@ export async function call<T>(method: 'GET' | 'POST', route: string, query: Quer
   }).catch(() => {
     throw new Error('The node does not answer.');
   });
+  noteServerTime(response, askedAt);
   if (response.status === 401 && token === currentToken()) setToken(null, true);
   const body = await response.json().catch(() => undefined);
   if (!response.ok || !body)
@@ -34,74 +37,6 @@ export const useLive = <T>(route: string, query: Query = {}) =>
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-
-export interface NodeReport {
-  name: string;
-  role: string;
-  startedAt: string;
-  connections: number;
-  editsPerSecond: number;
-  boards: number;
-  degradedBoards: number;
-  storeError: string | null;
-}
-
-export interface Fleet {
-  nodes: NodeReport[];
-  lag: { boards: number; entries: number; oldestMs: number } | null;
-  store: { failingBoards: number; parkedBoards: number; error: string | null };
-  redis: {
-    version: string;
-    usedBytes: number;
-    maxBytes: number;
-    evictionPolicy: string;
-    appendOnly: boolean;
-    lastWriteFailed: boolean;
-  } | null;
-}
-
-export interface Sample {
-  at: number;
-  unsaved: number;
-  oldestMs: number;
-  connections: number;
-  editsPerSecond: number;
-}
-
-export interface Trend {
-  now: number;
-  samples: Sample[];
-}
-
-interface BoardFacts {
-  board: string;
-  error: string | null;
-  connections: number;
-  bytes: number | null;
-  maxBytes: number | null;
-  unsaved: number;
-  oldestUnsavedMs: number;
-  savedAt: string | null;
-}
-
-export interface BoardRow extends BoardFacts {
-  problem: 'failing' | 'parked' | 'late' | 'nearly-full' | null;
-}
-
-export interface BoardPage {
-  total: number;
-  needingAttention: number;
-  boards: BoardRow[];
-}
-
-export interface Board extends BoardFacts {
-  people: { user: string | null; node: string; mayEdit: boolean; since: string }[];
-  generation: string;
-  compaction: { possible: boolean; pending: boolean };
-  position: number;
-  failures: number;
-  parked: { reason: string; at: string; parts: number; bytes: number }[];
-}
 
 export interface Extent {
   first: number;

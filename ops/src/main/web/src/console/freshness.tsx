@@ -1,6 +1,6 @@
 import { Stack } from '@mantine/core';
 import { type ReactNode, useEffect, useState } from 'react';
-import { useLive } from './api';
+import { type Query, useLive } from './api';
 import { clock } from './format';
 import { Trouble } from './parts';
 
@@ -10,7 +10,7 @@ const PATIENCE_MS = 4000;
  * Like `useLive`, and `problem` says why the data is not current. A node that hangs gives no error
  * for a long time, so an answer that is overdue counts too.
  */
-export function useFigures<T>(route: string, query?: Record<string, string | number>) {
+export function useFigures<T>(route: string, query?: Query) {
   const { data, error, isFetching, isSuccess, dataUpdatedAt } = useLive<T>(route, query);
   const [problem, setProblem] = useState<string>();
   useEffect(() => {

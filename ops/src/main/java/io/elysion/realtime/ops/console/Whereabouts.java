@@ -65,9 +65,7 @@ record Whereabouts(List<OnNode> nodes) {
 
     /** Whether there may be unsaved edits that the log does not count. */
     boolean mayHoldUnloggedEdits() {
-        return nodes.stream()
-                .anyMatch(on -> on.node.isSilent()
-                        || on.sheet.hasUnloggedEdits());
+        return nodes.stream().anyMatch(on -> on.node.isSilent() || on.sheet.hasUnloggedEdits());
     }
 
     /** A degraded board's saves do not show in its head. */
