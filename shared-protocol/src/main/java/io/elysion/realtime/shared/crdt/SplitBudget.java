@@ -16,8 +16,8 @@ final class SplitBudget {
 
     private static final int EFFORT_PER_VALUE = 32;
 
-    /** Splits also slow each other down, whatever their size. This allows 65,536 of them. */
-    private static final int EFFORT_PER_SPLIT = 1 << 17;
+    /** Splits also slow each other down, whatever their size. This allows 32,768 of them. */
+    private static final int EFFORT_PER_SPLIT = 1 << 18;
 
     /** A list may always keep this many stretches, which is enough for one change in its middle. */
     private static final int ALWAYS_KEPT = 2;

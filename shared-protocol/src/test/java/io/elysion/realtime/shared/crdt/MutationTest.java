@@ -2,11 +2,13 @@ package io.elysion.realtime.shared.crdt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,8 +71,28 @@ class MutationTest {
             try (Replica reloaded = Replica.load(replica.state())) {
                 assertThat(new SharedMap(reloaded.content()).toJson().isObject())
                         .isTrue();
+                assertRestoresBothWays(base, reloaded, hex);
             }
             return true;
+        }
+    }
+
+    private static void assertRestoresBothWays(Update base, Replica damaged, String hex) {
+        try (Replica honest = Replica.load(base)) {
+            Map<String, Content> damagedContent = damaged.content();
+            Structure damagedPast = damaged.structure();
+            Structure honestPast = honest.structure();
+            Draft toHonest = new Draft();
+            Draft toDamaged = new Draft();
+            for (String root : damagedPast.rootNames()) {
+                toHonest.restore(root, honestPast);
+                toDamaged.restore(root, damagedPast);
+            }
+
+            damaged.merge(damaged.prepare(toHonest));
+            assertThat(damaged.content()).as(hex).isEqualTo(honest.content());
+            honest.merge(honest.prepare(toDamaged));
+            assertThat(honest.content()).as(hex).isEqualTo(damagedContent);
         }
     }
 

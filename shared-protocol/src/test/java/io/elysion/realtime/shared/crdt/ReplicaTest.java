@@ -237,18 +237,26 @@ class ReplicaTest {
 
         assertThat(Yjs.view("structure", List.of(replica.state()))).isEqualTo(Yjs.view("structure", List.of(original)));
         assertThat(ContentView.of(replica.content())).isEqualTo(Yjs.view("content", List.of(original)));
+        assertThat(replica.structure().content()).isEqualTo(replica.content());
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"seph-blog1.json.gz", "friendsforever.json.gz"})
     @EnabledIfEnvironmentVariable(named = DATA, matches = ".+")
-    void aRealTypingSessionEndsWithItsText(String file) {
+    void aRealTypingSessionEndsWithItsTextAndCanBeRestoredToItsMiddle(String file) {
         JsonNode trace = Yjs.ask(
                 "trace", Path.of(System.getenv(DATA), file).toAbsolutePath().toString());
-        Yjs.updates(trace.get("updates")).forEach(replica::merge);
+        List<Update> updates = Yjs.updates(trace.get("updates"));
+        updates.subList(0, updates.size() / 2).forEach(replica::merge);
+        Structure middle = replica.structure();
+        String middleText = replica.text("text");
+        updates.subList(updates.size() / 2, updates.size()).forEach(replica::merge);
 
         assertThat(replica.text("text")).isEqualTo(trace.get("endContent").stringValue());
         assertThat(Yjs.view("json", List.of(replica.state())).get("text")).isEqualTo(trace.get("endContent"));
+
+        replica.merge(replica.prepare(new Draft().restore("text", middle)));
+        assertThat(replica.text("text")).isEqualTo(middleText);
     }
 
     private static List<List<Update>> orders(List<Update> updates) {
