@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { after, describe } from 'node:test';
 import WebSocket from 'ws';
@@ -76,7 +77,7 @@ describe('history', { concurrency: 2 }, () => {
     assert.equal(bob.elements.get('note').version, 33);
     const restore = JSON.parse(await follower.until(() => follower.stdout[1]));
     await follower.kill();
-    assert.deepEqual([restore.position, restore.user], [33, null]);
+    assert.deepEqual([restore.position, restore.user], [33, userInfo().username]);
     assert.match(restore.summary, /^restored position 31/);
 
     await cli.text('history', 'restore', board.id, '--at', undo, '--yes');

@@ -6,10 +6,14 @@ import io.elysion.realtime.ops.inspect.Words;
 import io.elysion.realtime.ops.settings.Build;
 import io.elysion.realtime.shared.board.BoardId;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -29,12 +33,28 @@ final class RestoreCommand extends OperatorCommand {
     private Moment at;
 
     @Option(
+            names = "--root",
+            paramLabel = "ROOT",
+            description = "Restore only this root, and leave the others. May be repeated.")
+    private Set<String> roots = new LinkedHashSet<>();
+
+    @Option(
+            names = "--user",
+            paramLabel = "USER",
+            defaultValue = "${sys:user.name}",
+            description = "Who the restore is logged under (default: your login name).")
+    private String user;
+
+    @Option(
             names = {"-y", "--yes"},
             description = "Do not ask first.")
     private boolean yes;
 
     @Override
     int run(Terminal terminal) throws IOException {
+        if (user.isBlank()) {
+            throw new ParameterException(spec.commandLine(), "--user must not be empty.");
+        }
         BoardId board = operator().find(name);
         Timeline timeline = operator().timeline(board);
         long position = at.on(timeline);
@@ -42,7 +62,7 @@ final class RestoreCommand extends OperatorCommand {
         if (!yes && !isConfirmed(terminal, board, position, moment)) {
             return Exit.FAILED;
         }
-        OptionalLong undo = operator().restore(board, position);
+        OptionalLong undo = operator().restore(board, position, roots, user);
         if (json) {
             terminal.json(Terminal.object()
                     .put("board", board.toString())
@@ -50,18 +70,30 @@ final class RestoreCommand extends OperatorCommand {
                     .put("changed", undo.isPresent())
                     .put("undo", undo.isPresent() ? Long.valueOf(undo.getAsLong()) : null));
         } else if (undo.isPresent()) {
-            terminal.line("Restored " + board + " to " + moment + ".");
+            terminal.line("Restored " + subject(board) + " to " + moment + ".");
             terminal.line("To undo it: " + Build.COMMAND + " history restore " + Terminal.argument(board) + " --at "
-                    + undo.getAsLong());
+                    + undo.getAsLong()
+                    + roots.stream()
+                            .map(root -> " --root " + Terminal.argument(root))
+                            .collect(Collectors.joining()));
         } else {
-            terminal.line(board + " already has the content of " + moment + ".");
+            terminal.line(
+                    board + " already has the content of " + moment + (roots.isEmpty() ? "." : " in " + rootNames() + "."));
         }
         return Exit.OK;
     }
 
+    private String subject(BoardId board) {
+        return roots.isEmpty() ? board.toString() : rootNames() + " of " + board;
+    }
+
+    private String rootNames() {
+        return roots.stream().map(Terminal::argument).collect(Collectors.joining(", "));
+    }
+
     private boolean isConfirmed(Terminal terminal, BoardId board, long position, String moment) throws IOException {
-        List<Effect> effects = operator().previewRestore(board, position);
-        terminal.note("Restoring " + board + " to " + moment + " makes " + Words.count(effects.size(), "visible change")
+        List<Effect> effects = operator().previewRestore(board, position, roots);
+        terminal.note("Restoring " + subject(board) + " to " + moment + " makes " + Words.count(effects.size(), "visible change")
                 + (effects.isEmpty() ? "." : ":"));
         effects.stream().limit(PREVIEW_LINES).forEach(effect -> terminal.note("  " + effect.words()));
         if (effects.size() > PREVIEW_LINES) {

@@ -64,8 +64,8 @@ final class Api {
                 route("GET history", history::extent, "board"),
                 route("GET history/changes", history::changes, "board", "from", "to", "q"),
                 route("GET history/state", history::state, "board", "at", "format"),
-                route("GET history/restore", history::previewRestore, "board", "at"),
-                route("POST history/restore", history::restore, "board", "at"));
+                route("GET history/restore", history::previewRestore, "board", "at", "root"),
+                route("POST history/restore", history::restore, "board", "at", "root"));
     }
 
     private static Map.Entry<String, Route> route(String name, Function<Call, Object> answer, String... parameters) {

@@ -2,7 +2,9 @@ package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import java.util.LinkedHashSet;
 import java.util.Objects;
+import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.util.Fields;
 
@@ -10,6 +12,11 @@ import org.eclipse.jetty.util.Fields;
 record Call(Author operator, Fields query) {
     String text(String name) {
         return Objects.toString(query.getValue(name), "");
+    }
+
+    /** Every value of a parameter that may be repeated. */
+    Set<String> texts(String name) {
+        return new LinkedHashSet<>(query.getValuesOrEmpty(name));
     }
 
     long number(String name, long standard, long min, long max) {

@@ -76,13 +76,13 @@ record HistoryDesk(Operator operator) {
     }
 
     Preview previewRestore(Call call) {
-        List<Effect> effects = operator.previewRestore(call.board(), positionIn(call, "at"));
+        List<Effect> effects = operator.previewRestore(call.board(), positionIn(call, "at"), call.texts("root"));
         List<String> lines = new Description(effects).lines(Detail.PLAIN);
         return new Preview(lines.size(), lines.stream().limit(MAX_PREVIEWED).toList());
     }
 
     Restored restore(Call call) {
-        OptionalLong before = operator.restore(call.board(), positionIn(call, "at"));
+        OptionalLong before = operator.restore(call.board(), positionIn(call, "at"), call.texts("root"), call.operator().user());
         return new Restored(before.isPresent() ? before.getAsLong() : null);
     }
 

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One entry, or several of one person that make one gesture.
  *
  * @param position of the last entry, and {@code time} is its time
- * @param user verified, or null for the server's own entries
+ * @param user verified, or the operator of a restore; null for the server's other entries
  * @param restoredFrom the position that this entry brought back, if it is a restore
  */
 public record Activity(
@@ -33,8 +33,8 @@ public record Activity(
     private static final Pattern RESTORE = Pattern.compile("restore-(\\d{1,18})");
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(2);
 
-    static Author restoring(long position) {
-        return new Author(null, "restore-" + position);
+    static Author restoring(@Nullable String operator, long position) {
+        return new Author(operator, "restore-" + position);
     }
 
     static Activity of(Step step, List<Effect> effects) {

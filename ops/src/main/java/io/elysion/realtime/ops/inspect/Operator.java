@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -135,9 +136,9 @@ public final class Operator implements AutoCloseable {
     }
 
     /** What {@link #restore} would change if it ran now. */
-    public List<Effect> previewRestore(BoardId board, long position) {
+    public List<Effect> previewRestore(BoardId board, long position, Set<String> roots) {
         Timeline timeline = timeline(board);
-        Restoration restoration = timeline.read(position, old -> Restoration.of(board, old));
+        Restoration restoration = timeline.read(position, old -> Restoration.of(board, old, roots));
         timeline.refresh();
         return timeline.read(timeline.now(), live -> {
             try (Copies copies = new Copies(budget);
@@ -159,18 +160,20 @@ public final class Operator implements AutoCloseable {
     /**
      * Brings back the content of a position by a new edit, which live clients receive. Returns once that is logged.
      *
+     * @param roots those to restore, or none for all
+     * @param user whom the history credits with the edit
      * @return the position just before the edit, which undoes it; nothing if the board had that content already
      */
-    public OptionalLong restore(BoardId board, long position) {
+    public OptionalLong restore(BoardId board, long position, Set<String> roots, @Nullable String user) {
         Timeline timeline = timeline(board);
-        Restoration restoration = timeline.read(position, old -> Restoration.of(board, old));
+        Restoration restoration = timeline.read(position, old -> Restoration.of(board, old, roots));
         long before =
                 Redis.await(log.head(board)).map(head -> head.last().number()).orElse(0L);
         boolean changed;
         try (Copies copies = new Copies(budget)) {
             // The editor loads the board once more, and tries the edit on a copy of that.
             copies.reserve(2 * timeline.read(timeline.refresh().last(), Replica::memoryBytes));
-            changed = editor.edit(board, Activity.restoring(position), view -> restoration.editOf(view.replica()));
+            changed = editor.edit(board, Activity.restoring(user, position), view -> restoration.editOf(view.replica()));
         }
         timeline.refresh();
         if (!changed) {

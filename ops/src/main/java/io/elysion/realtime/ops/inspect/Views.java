@@ -2,6 +2,7 @@ package io.elysion.realtime.ops.inspect;
 
 import io.elysion.realtime.command.door.elysion.Element;
 import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.content.Content;
 import java.util.Comparator;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
@@ -25,9 +26,8 @@ final class Views {
                 .put("version", 2)
                 .put("source", "elysion-realtime");
         ArrayNode elements = scene.putArray("elements");
-        board.content(Element.ROOT)
-                .toJson()
-                .valueStream()
+        board.entries(Element.ROOT).values().stream()
+                .map(Content::toJson)
                 .filter(element -> Elements.elementOf(Element.ROOT, element) != null && !Element.isDeleted(element))
                 .sorted(Comparator.comparing(element -> element.path("index").asString("")))
                 .forEach(elements::add);

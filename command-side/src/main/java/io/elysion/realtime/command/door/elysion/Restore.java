@@ -4,12 +4,12 @@ import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Content;
-import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.crdt.content.Value;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -22,11 +22,20 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Restore {
     private static final String FILES = "files";
 
+    /** The only roots that a restore changes. */
+    public static final Set<String> ROOTS = Set.of(Element.ROOT, FILES);
+
+    private final Set<String> roots;
     private final Map<String, Content> elements;
     private final Map<String, Content> files;
 
-    /** Copies what it needs, so the old state can be closed afterwards. */
     public Restore(Replica old) {
+        this(old, ROOTS);
+    }
+
+    /** Copies what it needs of those {@link #ROOTS}, so the old state can be closed afterwards. */
+    public Restore(Replica old, Set<String> roots) {
+        this.roots = Set.copyOf(roots);
         elements = entriesOf(old, Element.ROOT);
         files = entriesOf(old, FILES);
     }
@@ -81,7 +90,7 @@ public final class Restore {
         return element.path("version").asLong(0);
     }
 
-    private static Map<String, Content> entriesOf(Replica replica, String root) {
-        return replica.content(root) instanceof SharedMap map ? map.entries() : Map.of();
+    private Map<String, Content> entriesOf(Replica replica, String root) {
+        return roots.contains(root) ? replica.entries(root) : Map.of();
     }
 }
