@@ -77,8 +77,8 @@ final class RestoreCommand extends OperatorCommand {
                             .map(root -> " --root " + Terminal.argument(root))
                             .collect(Collectors.joining()));
         } else {
-            terminal.line(
-                    board + " already has the content of " + moment + (roots.isEmpty() ? "." : " in " + rootNames() + "."));
+            terminal.line(board + " already has the content of " + moment
+                    + (roots.isEmpty() ? "." : " in " + rootNames() + "."));
         }
         return Exit.OK;
     }
@@ -93,8 +93,8 @@ final class RestoreCommand extends OperatorCommand {
 
     private boolean isConfirmed(Terminal terminal, BoardId board, long position, String moment) throws IOException {
         List<Effect> effects = operator().previewRestore(board, position, roots);
-        terminal.note("Restoring " + subject(board) + " to " + moment + " makes " + Words.count(effects.size(), "visible change")
-                + (effects.isEmpty() ? "." : ":"));
+        terminal.note("Restoring " + subject(board) + " to " + moment + " makes "
+                + Words.count(effects.size(), "visible change") + (effects.isEmpty() ? "." : ":"));
         effects.stream().limit(PREVIEW_LINES).forEach(effect -> terminal.note("  " + effect.words()));
         if (effects.size() > PREVIEW_LINES) {
             terminal.note("  and " + (effects.size() - PREVIEW_LINES) + " more");

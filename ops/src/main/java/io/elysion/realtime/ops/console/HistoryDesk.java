@@ -82,7 +82,11 @@ record HistoryDesk(Operator operator) {
     }
 
     Restored restore(Call call) {
-        OptionalLong before = operator.restore(call.board(), positionIn(call, "at"), call.texts("root"), call.operator().user());
+        OptionalLong before = operator.restore(
+                call.board(),
+                positionIn(call, "at"),
+                call.texts("root"),
+                call.operator().user());
         return new Restored(before.isPresent() ? before.getAsLong() : null);
     }
 

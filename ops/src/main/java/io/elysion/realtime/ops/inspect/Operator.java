@@ -173,7 +173,8 @@ public final class Operator implements AutoCloseable {
         try (Copies copies = new Copies(budget)) {
             // The editor loads the board once more, and tries the edit on a copy of that.
             copies.reserve(2 * timeline.read(timeline.refresh().last(), Replica::memoryBytes));
-            changed = editor.edit(board, Activity.restoring(user, position), view -> restoration.editOf(view.replica()));
+            changed =
+                    editor.edit(board, Activity.restoring(user, position), view -> restoration.editOf(view.replica()));
         }
         timeline.refresh();
         if (!changed) {

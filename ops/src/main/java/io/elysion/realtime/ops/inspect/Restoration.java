@@ -81,7 +81,8 @@ interface Restoration {
             Update edit = live.prepare(draft);
             return edit.structs() == 0 ? null : edit;
         } catch (InexactContentException e) {
-            throw new RefusedException(e.getMessage() + ", so nothing was changed. Name the other roots to restore them.");
+            throw new RefusedException(
+                    e.getMessage() + ", so nothing was changed. Name the other roots to restore them.");
         }
     }
 }
