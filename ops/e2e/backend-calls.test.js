@@ -2,7 +2,14 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { describe } from 'node:test';
 import * as Y from 'yjs';
-import { contentOf, docOf, element, elementIds, stateWith } from './support/documents.js';
+import {
+  contentOf,
+  docOf,
+  element,
+  elementIds,
+  givePendingData,
+  stateWith,
+} from './support/documents.js';
 import { until } from './support/eventually.js';
 import { frame } from './support/frames.js';
 import { suite } from './support/suite.js';
@@ -236,6 +243,25 @@ describe('restore', { concurrency: 3 }, () => {
   test('a restore that could not be stored does not answer 204', async (board) => {
     board.backend.faults.save = () => 500;
     assert.equal(await a.call(board.id, 'restore', snapshot(board, stateWith('box'))), 503);
+  });
+
+  test('a snapshot that would overfill the board is 413, and changes nothing', async (board) => {
+    const large = (n) => [`${n}`, element(`${n}`, { text: 'x'.repeat(1 << 20) })];
+    const elements = Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8, 9].map(large));
+
+    assert.equal(await a.call(board.id, 'restore', snapshot(board, stateOf({ elements }))), 413);
+
+    assert.equal((await board.log.head()).last, 0);
+  });
+
+  test('a snapshot with pending data is restored without it', async (board) => {
+    const doc = docOf(stateWith('old'));
+    givePendingData(doc, (other, step) => other.getArray('other').push([step]));
+
+    const request = snapshot(board, Y.encodeStateAsUpdate(doc));
+
+    assert.equal(await a.call(board.id, 'restore', request), 204);
+    assert.deepEqual(elementIds(board.stored()), ['old']);
   });
 
   test('an unknown snapshot is 404, a bad body 400, and neither changes the board', async (board) => {

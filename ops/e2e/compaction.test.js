@@ -96,6 +96,61 @@ describe('compaction', { concurrency: 3 }, () => {
     await present.connect(a);
   });
 
+  test('an old copy is recognised after Redis has forgotten its client ids', async (board) => {
+    storeWorn(board);
+    const sleeper = await board.joinStock(a);
+    sleeper.disconnect();
+    await rebuilt(board);
+    await until(async () => (await board.log.keys('retired')).length);
+    await board.loadedOn(0);
+    await cluster.redis.command('DEL', ...(await board.log.keys('retired')));
+    const present = await board.join(b);
+    for (const id of [...present.elements.keys()]) present.draw(id, { x: 12345 });
+    const { clocks, elements } = await board.converges(b, present);
+
+    const closed = new Promise((resolve) => sleeper.once('connection-close', resolve));
+    sleeper.connect();
+
+    assert.equal((await closed).code, 4409);
+    const newcomer = board.canvas();
+    newcomer.draw('before the first sync');
+    await newcomer.connect(a);
+    const drawn = await present.sees('before the first sync');
+    const after = await board.converges(a, present);
+    assert.deepEqual(after.elements, { ...elements, [drawn.id]: drawn });
+    assert.equal(after.clocks.size, clocks.size + 1);
+  });
+
+  test('404 on loading a saved board is a failed load, and the board opens afterwards', async (board) => {
+    const ann = await board.join(a);
+    ann.draw('saved');
+    await board.stores('saved');
+    await ann.leave();
+    await board.loadedOn(0);
+    board.backend.faults.load = () => 404;
+
+    assert.equal((await (await board.canvas().open(b)).closed()).code, 1011);
+
+    delete board.backend.faults.load;
+    await (await board.join(b)).sees('saved');
+    const { startCause, missingSince } = await board.log.head();
+    assert.deepEqual([startCause, missingSince], ['opened', undefined]);
+  });
+
+  test('410 on loading purges a board', async (board) => {
+    const ann = await board.join(a);
+    ann.draw('saved');
+    await board.log.saved();
+    await board.stores('saved');
+    await ann.leave();
+    await board.loadedOn(0);
+    board.backend.faults.load = () => 410;
+
+    assert.equal((await (await board.canvas().open(b)).closed()).code, 4403);
+
+    assert.equal((await board.log.head()).deleted, '1');
+  });
+
   test('those who join during a rebuild never mix two generations', async (board) => {
     const { elements, clocks } = contentOf(storeWorn(board));
     const release = board.backend.hold('save');

@@ -113,5 +113,5 @@ test('SIGTERM with Redis and the store both down leaves the state in a file', as
     b.parkedFiles().map((state) => elementIds(docOf(state))),
     [['box']],
   );
-  await b.logged({ boardId: board.id, file: /elysion-parked-/ });
+  await b.logged({ boardId: board.id, file: new RegExp(`elysion-parked-yjs%2F${board.id}-`) });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep, setImmediate as yieldToIo } from 'node:timers/promises';
 import * as Y from 'yjs';
-import { docOf, element } from './support/documents.js';
+import { docOf, element, stateWith } from './support/documents.js';
 import { eventually, until } from './support/eventually.js';
 import { frame } from './support/frames.js';
 import { bytes, syncs, times } from './support/handmade.js';
@@ -189,6 +189,32 @@ test('requests for a large board do not pile up behind an append that Redis hold
   await sleep(50);
   await Promise.all(askers.map((socket) => syncs(socket, bytes(1, 5, 1))));
   await board.stores('box');
+});
+
+test('with Redis down, a node that is full of large boards saves an edit on each', async () => {
+  const doc = new Y.Doc();
+  for (let n = 0; n < 40; n++) {
+    doc.getMap('elements').set(`${n}`, element(`${n}`, { text: 'x'.repeat(100_000) }));
+  }
+  const state = Y.encodeStateAsUpdate(doc);
+  const boards = times(31, () => cluster.board());
+  const sockets = [];
+  for (const board of boards) {
+    board.backend.store(state);
+    // A first try may come before the idle boards have made room.
+    const joined = await until(async () => {
+      const socket = await open(board);
+      return (await syncs(socket, Y.encodeStateVector(doc))) && socket;
+    });
+    sockets.push(joined);
+  }
+
+  await cluster.redis.kill();
+  await until(async () => (await node.metric('degraded_boards')) >= boards.length);
+  for (const socket of sockets) socket.send(frame('update', stateWith('edit')));
+
+  await until(() => boards.every((board) => board.backend.version > 1), 60_000);
+  for (const board of boards) assert.ok(board.stored().getMap('elements').has('edit'));
 });
 
 test('through all of this, the node stayed within 512 MiB', (_board, context) => {

@@ -2,7 +2,14 @@ import assert from 'node:assert/strict';
 import { describe } from 'node:test';
 import { applyAwarenessUpdate } from 'y-protocols/awareness';
 import * as Y from 'yjs';
-import { contentOf, docOf, element, elementIds, stateWith } from './support/documents.js';
+import {
+  contentOf,
+  docOf,
+  element,
+  elementIds,
+  givePendingData,
+  stateWith,
+} from './support/documents.js';
 import { until } from './support/eventually.js';
 import { parseFrame } from './support/frames.js';
 import { OriginalPeer } from './support/original-peer.js';
@@ -78,6 +85,14 @@ describe('beside the Node.js service', { concurrency: 4 }, () => {
 
     await ann.sees('lost');
     await board.converges(node, ann, peer);
+  });
+
+  test('pending data in their answer to hello does not hold back the rest', async (board) => {
+    const doc = docOf(stateWith('theirs'));
+    givePendingData(doc, (other, step) => other.getMap('files').set(`${step}`, {}));
+    await original(board, doc);
+
+    await (await board.join(node)).sees('theirs');
   });
 
   test('cursors travel both ways, in the snapshot and live', async (board) => {

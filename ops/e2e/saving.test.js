@@ -179,21 +179,68 @@ describe('saving', { concurrency: true }, () => {
     });
   }
 
-  for (const [how, remove] of Object.entries({
-    404: (backend) => backend.deleteBoard(),
-    410: (backend) => Object.assign(backend.faults, { save: () => 410 }),
-  })) {
-    test(`a board whose save gets ${how} is closed and purged`, async (board) => {
-      board.backend.store(stateWith('stored'));
-      const ann = await board.join(node);
-      remove(board.backend);
-      ann.draw('late');
+  test('a board whose save gets 410 is closed and purged', async (board) => {
+    board.backend.store(stateWith('stored'));
+    const ann = await board.join(node);
+    board.backend.faults.save = () => 410;
+    ann.draw('late');
 
+    assert.deepEqual(await ann.closed(), GONE);
+    await eventually(async () => assert.deepEqual(await board.log.keys('log'), []));
+    assert.deepEqual(await board.log.parkedUpdates(), []);
+  });
+
+  test('a board that gets 404 is closed, and purged once that has gone on for a day', async (board) => {
+    board.backend.store(stateWith('stored'));
+    const ann = await board.join(node);
+    board.backend.deleteBoard();
+    ann.draw('late');
+
+    assert.deepEqual(await ann.closed(), GONE);
+    await until(async () => (await board.log.head()).failures >= 2);
+    assert.equal((await board.log.entries()).length, 1);
+    await board.log.setHead('missingSince', Date.now() - 24 * 3600_000);
+
+    await eventually(async () => assert.deepEqual(await board.log.keys('log'), []));
+    assert.deepEqual(await board.log.parkedUpdates(), []);
+  });
+
+  for (const [when, earlier] of Object.entries({
+    'before its first save': [],
+    'after a save': ['first'],
+  })) {
+    test(`404 from a proxy ${when} closes a board's sockets and loses nothing`, async (board) => {
+      const ann = await board.join(node);
+      for (const id of earlier) {
+        ann.draw(id);
+        await board.stores(id);
+      }
+      Object.assign(board.backend.faults, { load: () => 404, save: () => 404 });
+      ann.draw('seen');
       assert.deepEqual(await ann.closed(), GONE);
-      await eventually(async () => assert.deepEqual(await board.log.keys('log'), []));
+      board.backend.faults = {};
+
+      await board.stores('seen');
+      await board.log.saved();
+      const { elements } = await board.converges(node);
+      assert.deepEqual(Object.keys(elements).sort(), [...earlier, 'seen']);
+      assert.equal((await board.log.head()).startCause, 'opened');
       assert.deepEqual(await board.log.parkedUpdates(), []);
     });
   }
+
+  test('a log of a newer release ends a board without showing an unlogged edit', async (board) => {
+    const [ann, bob] = await Promise.all([board.join(node), board.join(node)]);
+    await Promise.all([ann.roundTrip(), bob.roundTrip()]);
+    await board.log.setHead('v', 2);
+
+    ann.draw('unlogged');
+
+    assert.equal((await bob.closed()).code, 1011);
+    assert.deepEqual([elementIds(bob.doc), await board.log.entries()], [[], []]);
+    const parked = await until(async () => (await board.log.parkedUpdates())[0]);
+    assert.deepEqual(elementIds(docOf(parked)), ['unlogged']);
+  });
 
   test('a board that lost only its document gets it back', async (board) => {
     board.backend.store(stateWith('stored'));

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import * as Y from 'yjs';
+import { givePendingData } from '../support/documents.js';
 import { eventually, until } from '../support/eventually.js';
 import { frame } from '../support/frames.js';
 import { a, b, c, MIB, post, ROOM_LIMIT } from './deployment.js';
@@ -169,6 +170,20 @@ export const heavyEditing = {
       await newcomer.reads(file, content);
     }
     assert.deepEqual([tab.closes, newcomer.closes], [[], []]);
+  },
+
+  'a tab that holds pending data brings its offline edits': async (room) => {
+    const [file, other] = [room.addFile('text'), room.addFile('')];
+    const tab = await room.join(a);
+    await tab.reads(file, 'text');
+    tab.provider.disconnect();
+    givePendingData(tab.doc, (doc, step) => doc.getText(`file:${other}`).insert(0, `${step}`));
+    tab.type(file, ' offline');
+
+    await tab.goOnline(a);
+
+    await room.stores(file, 'text offline');
+    await room.stores(other, '1');
   },
 
   'a paste past 1 MiB is shown as unsaved, until it is deleted': async (room) => {

@@ -60,6 +60,12 @@ export class BoardLog {
     if ((await this.head()).seal) await this.#redis.command('HSET', head, 'sealedUntil', '1');
   }
 
+  /** Sets a field of the head. */
+  async setHead(field, value) {
+    const [head] = await this.keys('head');
+    await this.#redis.command('HSET', head, field, `${value}`);
+  }
+
   /** The updates that wait for an operator. */
   async parkedUpdates() {
     return (await this.#read('parked')).map((entry) => entry.update);

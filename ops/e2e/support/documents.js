@@ -36,6 +36,15 @@ export function stateWith(...ids) {
   return Y.encodeStateAsUpdate(doc);
 }
 
+/** Gives a document updates 1 and 3 of another client, which calls `edit(its doc, step)` three times. */
+export function givePendingData(doc, edit) {
+  const [other, updates] = [new Y.Doc(), []];
+  other.on('update', (update) => updates.push(update));
+  for (const step of [1, 2, 3]) edit(other, step);
+  for (const update of [updates[0], updates[2]]) Y.applyUpdate(doc, update);
+  assert.ok(doc.store.pendingStructs);
+}
+
 export const elementIds = (doc) => [...doc.getMap('elements').keys()].sort();
 
 /** Every root that the tests write, and the clocks, in a form for `deepEqual`. */

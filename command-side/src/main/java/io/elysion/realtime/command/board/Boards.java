@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 /** All boards of a node. A board is loaded by its first user, and unloaded some time after its last. */
 public final class Boards {
     private final Map<BoardId, LiveBoard> live = new ConcurrentHashMap<>();
+    /** Of boards that failed, while their unlogged edits are on the way to their successors. */
+    private final Map<BoardId, CompletableFuture<Void>> handovers = new ConcurrentHashMap<>();
+
     private final Node node;
     private volatile boolean isStopping;
 
@@ -82,9 +85,34 @@ public final class Boards {
     /** Gets this node's edits of a board into the log, or else into the store. Tells whether it was the log. */
     public CompletableFuture<Boolean> flush(BoardId id) {
         LiveBoard board = find(id);
+        CompletableFuture<Void> handover = handovers.get(id);
+        if (handover != null) {
+            return handover.thenCompose(done -> flush(id));
+        }
         return board == null
                 ? CompletableFuture.completedFuture(true)
-                : board.calls().logOrSaveOwnEdits().exceptionallyCompose(failure -> ifUnloaded(failure, true));
+                : board.calls()
+                        .logOrSaveOwnEdits()
+                        .exceptionallyCompose(failure -> board.hasFailed()
+                                ? CompletableFuture.failedFuture(failure)
+                                : ifUnloaded(failure, true));
+    }
+
+    /** Until the caller completes the result, nobody is told that this node's edits of the board are logged. */
+    CompletableFuture<Void> beginHandover(BoardId id) {
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        CompletableFuture<Void> earlier = handovers.getOrDefault(id, CompletableFuture.completedFuture(null));
+        CompletableFuture<Void> all = new CompletableFuture<>();
+        handovers.put(id, all);
+        var unused = CompletableFuture.allOf(earlier, done).whenComplete((nothing, failure) -> {
+            handovers.remove(id, all);
+            if (failure == null) {
+                all.complete(null);
+            } else {
+                all.completeExceptionally(failure);
+            }
+        });
+        return done;
     }
 
     /** Closes this node's sockets of a board, and tells how many there were. */

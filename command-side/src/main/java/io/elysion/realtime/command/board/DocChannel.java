@@ -50,7 +50,7 @@ final class DocChannel implements AutoCloseable {
             } else if (!NodeJsPeers.TYPES.contains(type)) {
                 board.showAnnouncement(type, envelope.data());
             } else if (envelope.v() == null && nodeJsPeers != null) {
-                nodeJsPeers.hear(type, envelope.data());
+                nodeJsPeers.hear(envelope.from(), type, envelope.data());
             } else if (type.equals(NodeJsPeers.HELLO)) {
                 board.presence().introduce();
             }

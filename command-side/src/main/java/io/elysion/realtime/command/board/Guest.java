@@ -196,6 +196,13 @@ final class Guest implements Visit {
 
     private void takeEdit(Message.Edit edit) {
         Outcome outcome = board.intake().take(visitor, this, edit.update(), edit.isSyncReply());
+        if (edit.isSyncReply()
+                && !syncRequests.answered()
+                && (outcome instanceof Outcome.Applied || outcome instanceof Outcome.NothingNew)) {
+            showRefusal();
+            end(Ending.OUT_OF_SYNC);
+            return;
+        }
         switch (outcome) {
             case Outcome.Applied applied -> {
                 taken(edit);
@@ -211,17 +218,40 @@ final class Guest implements Visit {
                 }
             }
             case Outcome.BoardFull full -> {
-                saveState.editTurnedDown();
+                showRefusal();
                 foundFull = full;
                 tell(full);
             }
             case Outcome.Dropped dropped -> saveState.editTurnedDown();
-            case Outcome.Rejected rejected -> reject(rejected.reason(), rejected.detail());
+            case Outcome.Rejected rejected -> {
+                showRefusal();
+                reject(rejected.reason(), rejected.detail());
+            }
         }
         if (!isGone && (saveState.needsShowing() || edit.isSyncReply())) {
             board.showSaveState();
             board.journal().whenLogged(this::showSaveState);
         }
+    }
+
+    void owes(StateVector clocks) {
+        syncRequests.expect(clocks);
+    }
+
+    /** It does not wait for the log, because a close may follow at once. */
+    private void showRefusal() {
+        saveState.editTurnedDown();
+        saveState.show(board.journal().saveState());
+    }
+
+    @Override
+    public void tooLarge(Runnable close) {
+        board.receive(() -> inOrder(() -> {
+            if (!isGone) {
+                showRefusal();
+            }
+            close.run();
+        }));
     }
 
     private void taken(Message.Edit edit) {

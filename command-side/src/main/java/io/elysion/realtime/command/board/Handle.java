@@ -10,7 +10,6 @@ import io.elysion.realtime.command.door.Visitor;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import java.time.Duration;
@@ -43,8 +42,7 @@ record Handle(Boards boards, Node node, BoardKind kind, BoardId id) implements B
     public CompletableFuture<Outcome> edit(Author author, Function<BoardView, @Nullable Update> editor) {
         return call(
                 author,
-                board -> CompletableFuture.completedFuture(
-                        board.intake().takeOwn(Edit.Kind.SERVER, author, editor.apply(board))));
+                board -> CompletableFuture.completedFuture(board.intake().takeOwn(author, editor.apply(board))));
     }
 
     @Override

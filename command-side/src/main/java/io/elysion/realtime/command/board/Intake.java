@@ -1,6 +1,7 @@
 package io.elysion.realtime.command.board;
 
 import io.elysion.realtime.command.door.BoardEndedException;
+import io.elysion.realtime.command.door.BoardFullException;
 import io.elysion.realtime.command.door.BoardPolicy;
 import io.elysion.realtime.command.door.BoardView;
 import io.elysion.realtime.command.door.Ending;
@@ -14,6 +15,7 @@ import io.elysion.realtime.command.journal.LiveDocument;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Cost;
+import io.elysion.realtime.shared.crdt.DeletedContent;
 import io.elysion.realtime.shared.crdt.Incomplete;
 import io.elysion.realtime.shared.crdt.Inspection;
 import io.elysion.realtime.shared.crdt.Invalid;
@@ -59,7 +61,7 @@ final class Intake {
         }
         Update update;
         try {
-            update = Update.scan(bytes, (int) (budget.share() / Cost.STRUCT_BYTES));
+            update = DeletedContent.leftOutOf(Update.scan(bytes, (int) (budget.share() / Cost.STRUCT_BYTES)));
         } catch (TooManyStructsException e) {
             return fullAt(Limit.BOARD_MEMORY);
         } catch (MalformedException e) {
@@ -79,8 +81,14 @@ final class Intake {
         }
     }
 
-    private Outcome take(Visitor visitor, @Nullable Guest sender, Update update, boolean isSyncReply) {
+    private Outcome take(Visitor visitor, @Nullable Guest sender, Update sent, boolean isSyncReply) {
+        Update update = sent;
         Inspection inspection = document.replica().inspect(update);
+        if (isSyncReply && inspection instanceof Incomplete) {
+            // The client has sent all that it holds, so asking again would bring the same pending data.
+            update = document.replica().completePartOf(sent);
+            inspection = document.replica().inspect(update);
+        }
         if (inspection instanceof Invalid invalid) {
             return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), invalid.reason());
         }
@@ -90,6 +98,9 @@ final class Intake {
         }
         if (refusal != null) {
             return refusal;
+        }
+        if (inspection instanceof Incomplete && sender != null) {
+            sender.owes(update.clocksReached());
         }
         boolean mayPassOn = isSyncReply
                 && sender != null
@@ -102,9 +113,22 @@ final class Intake {
                 policy.echoesUpdates() ? null : sender);
     }
 
-    /** An update that no door's rules apply to. */
-    Outcome takeOwn(Edit.Kind kind, Author author, @Nullable Update update) {
-        return update == null ? NOTHING_NEW : record(document.replica().inspect(update), kind, author, null);
+    /** An edit of the server's own. No door's rules apply to it, but the limits do. */
+    Outcome takeOwn(Author author, @Nullable Update update) {
+        if (update == null) {
+            return NOTHING_NEW;
+        }
+        Inspection inspection = document.replica().inspect(update);
+        if (inspection instanceof Change change && change.newBytes() > 0) {
+            Outcome.BoardFull full = fullFor(change);
+            if (full != null) {
+                throw new BoardFullException(full.untilSaved());
+            }
+            if (!journal.memory().tryGrowTo(memoryAfter(change.cost()))) {
+                throw new BoardEndedException(Ending.NO_MEMORY);
+            }
+        }
+        return record(inspection, Edit.Kind.SERVER, author, null);
     }
 
     CompletableFuture<Outcome> takeExclusively(Author author, Function<BoardView, @Nullable Update> editor) {
@@ -122,37 +146,46 @@ final class Intake {
         };
     }
 
-    /** Deleting is how people make room, so it is allowed on a full document. */
     private @Nullable Outcome lackOfRoom(Change change, Visitor visitor, @Nullable Guest sender) {
+        Outcome full = fullFor(change);
+        if (full != null) {
+            return full;
+        }
+        Cost cost = change.cost();
+        if (cost.takesTooLong(document.replica().memoryBytes())) {
+            budget.hits().count(Limit.UPDATE_EFFORT);
+            return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), "The update would take too long to apply");
+        }
+        return cost.memoryBytes() == 0 || journal.memory().tryGrowTo(memoryAfter(cost))
+                ? null
+                : tryLater(visitor, sender);
+    }
+
+    /** Deleting is how people make room, so it is allowed on a full document. */
+    private Outcome.@Nullable BoardFull fullFor(Change change) {
         if (isLogFull()) {
             budget.hits().count(Limit.UNSAVED_LOG);
             return new Outcome.BoardFull(true);
         }
         boolean onlyDeletes = change.newBytes() == 0;
-        if (!onlyDeletes && !document.hasRoomFor(change.newBytes(), policy.maxDocumentBytes())) {
+        if (!onlyDeletes && !document.hasRoomFor(change, policy.maxDocumentBytes())) {
             return new Outcome.BoardFull(false);
         }
         Cost cost = change.cost();
-        long size = document.replica().memoryBytes();
-        if (cost.takesTooLong(size)) {
-            budget.hits().count(Limit.UPDATE_EFFORT);
-            return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), "The update would take too long to apply");
-        }
-        if (cost.memoryBytes() == 0) {
-            return null;
-        }
-        long grown = size + cost.memoryBytes();
-        if (grown > budget.share() + (onlyDeletes ? budget.share() / 32 : 0)) {
-            return fullAt(Limit.BOARD_MEMORY);
-        }
-        return journal.memory().tryGrowTo(grown) ? null : tryLater(visitor, sender);
+        boolean fits = cost.memoryBytes() == 0
+                || memoryAfter(cost) <= budget.share() + (onlyDeletes ? budget.share() / 32 : 0);
+        return fits ? null : fullAt(Limit.BOARD_MEMORY);
+    }
+
+    private long memoryAfter(Cost cost) {
+        return document.replica().memoryBytes() + cost.memoryBytes();
     }
 
     boolean isLogFull() {
         return journal.unsavedBytes() >= policy.maxUnsavedBytes();
     }
 
-    private Outcome fullAt(Limit limit) {
+    private Outcome.BoardFull fullAt(Limit limit) {
         budget.hits().count(limit);
         return new Outcome.BoardFull(false);
     }

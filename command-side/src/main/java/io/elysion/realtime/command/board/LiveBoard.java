@@ -16,6 +16,7 @@ import io.elysion.realtime.command.mailbox.Mailbox;
 import io.elysion.realtime.command.presence.Presence;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Attendance;
@@ -38,6 +39,8 @@ import org.slf4j.LoggerFactory;
 /** A board in this node's memory, from its load to its end. Everything here runs in its mailbox, unless it says so. */
 final class LiveBoard implements BoardView, JournalListener {
     private static final Logger LOG = LoggerFactory.getLogger(LiveBoard.class);
+
+    private static final Duration SUBSCRIPTION_POLL = Duration.ofMillis(250);
 
     private final BoardId id;
     private final BoardKind kind;
@@ -62,13 +65,15 @@ final class LiveBoard implements BoardView, JournalListener {
 
     private @Nullable Loaded loaded;
 
-    /** Guests who wait for the door to prepare the board; null once it has. */
+    /** Guests who wait for the door to prepare the board, and for the subscription to its channel; then null. */
     private @Nullable List<Guest> awaitingPreparation = new ArrayList<>();
 
     private @Nullable SaveState saveState;
     private Attendance.@Nullable Degraded reportedDegraded;
     private @Nullable Ending ending;
     private boolean isSubscribed;
+    private boolean isPrepared;
+    private volatile boolean hasFailed;
 
     private LiveBoard(BoardId id, BoardKind kind, Author opener, Node node, Boards boards) {
         this.id = id;
@@ -174,12 +179,23 @@ final class LiveBoard implements BoardView, JournalListener {
                     kind.prepare(boards.handle(kind, id.name()));
                     return true;
                 },
-                prepared -> admitWaiting(),
+                prepared -> {
+                    isPrepared = true;
+                    admitWaiting();
+                },
                 journal::loadFailed);
     }
 
+    /** A client fetches the voting once it is synced, and would miss a notice that came before the subscription. */
     private void admitWaiting() {
-        List<Guest> waiting = requireNonNull(awaitingPreparation);
+        List<Guest> waiting = awaitingPreparation;
+        if (waiting == null || !isPrepared) {
+            return;
+        }
+        if (!isSubscribed && node.subscriptions().isConnected() && !journal.isDegraded() && ending == null) {
+            schedule(SUBSCRIPTION_POLL, this::admitWaiting);
+            return;
+        }
         awaitingPreparation = null;
         if (ending == null) {
             waiting.forEach(guest -> journal.whenAtHead(guest::enter));
@@ -188,6 +204,7 @@ final class LiveBoard implements BoardView, JournalListener {
 
     void subscribed() {
         isSubscribed = true;
+        admitWaiting();
         journal.requestCheck();
         sayHello();
     }
@@ -225,6 +242,11 @@ final class LiveBoard implements BoardView, JournalListener {
         if (nodeJsPeers != null) {
             nodeJsPeers.pass(edit);
         }
+    }
+
+    @Override
+    public void missingFromStore() {
+        endVisits(Ending.MISSING);
     }
 
     @Override
@@ -298,7 +320,8 @@ final class LiveBoard implements BoardView, JournalListener {
     }
 
     /** The replica may be half changed, so a new one is loaded, and is given the edits that are not logged yet. */
-    private void failed(Throwable failure) {
+    @Override
+    public void failed(Throwable failure) {
         if (ending != null) {
             return;
         }
@@ -306,22 +329,27 @@ final class LiveBoard implements BoardView, JournalListener {
             LOG.atError().addKeyValue("boardId", id.name()).setCause(failure).log("Board failed and was unloaded");
         }
         List<Edit> unlogged = journal.backlog();
+        hasFailed = !unlogged.isEmpty();
+        CompletableFuture<Void> handedOver = boards.beginHandover(id);
         ended(Ending.UNAVAILABLE);
-        if (!unlogged.isEmpty()) {
-            Handover.pass(
-                    unlogged,
-                    generation(),
-                    boards.handle(kind, id.name()),
-                    node.facilities().documents());
-        }
+        List<CompletableFuture<?>> results = new ArrayList<>();
+        unlogged.forEach(edit -> results.add(Handover.pass(
+                edit,
+                generation(),
+                boards.acquire(kind, id, edit.author()),
+                node.facilities().documents())));
+        mailbox.when(
+                CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new)),
+                handedOver::complete,
+                handedOver::completeExceptionally);
     }
 
     @Override
     public void ended(Ending why) {
-        end(why, false);
+        end(why, Leases.Departure.INTERRUPTED);
     }
 
-    void end(Ending why, boolean wantsCompaction) {
+    void end(Ending why, Leases.Departure departure) {
         if (ending != null) {
             return;
         }
@@ -335,7 +363,7 @@ final class LiveBoard implements BoardView, JournalListener {
         if (why == Ending.SHUTDOWN && journal.hasBacklog()) {
             node.fleet().raiseDoubt();
         }
-        mailbox.when(journal.close(wantsCompaction), closed::complete, closed::completeExceptionally);
+        mailbox.when(journal.close(departure), closed::complete, closed::completeExceptionally);
     }
 
     @Override
@@ -351,6 +379,11 @@ final class LiveBoard implements BoardView, JournalListener {
     @Override
     public boolean isRetired(long client) {
         return document().isRetired(client);
+    }
+
+    @Override
+    public boolean predatesRebuild(Change change) {
+        return document().predatesRebuild(change);
     }
 
     @Override
@@ -383,6 +416,11 @@ final class LiveBoard implements BoardView, JournalListener {
 
     boolean isLoaded() {
         return loaded != null && ending == null;
+    }
+
+    /** Any thread. Whether it ended with edits that the log lacked. */
+    boolean hasFailed() {
+        return hasFailed;
     }
 
     boolean isEnded() {

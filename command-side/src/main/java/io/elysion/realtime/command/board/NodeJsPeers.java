@@ -12,6 +12,7 @@ import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Envelope;
 import java.time.Duration;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Serves a board together with nodes of Elysion's Node.js service while one replaces the other. They keep no log: their
@@ -27,6 +28,11 @@ final class NodeJsPeers {
 
     private final LiveBoard board;
     private final Facilities facilities;
+    /** The last update that had a gap. If its sender's {@code hello-ack} follows, it was all that the sender holds. */
+    private @Nullable Unapplied unapplied;
+
+    private record Unapplied(String from, Update update) {}
+
     private boolean haveSpoken;
     private boolean haveSpokenLately;
     private boolean isHelloScheduled;
@@ -36,7 +42,7 @@ final class NodeJsPeers {
         this.facilities = facilities;
     }
 
-    void hear(String type, byte[] data) {
+    void hear(String from, String type, byte[] data) {
         if (!haveSpoken) {
             holdOffCompaction();
         }
@@ -46,25 +52,37 @@ final class NodeJsPeers {
             // The hello that follows the load makes up for it.
             return;
         }
+        if (unapplied != null && unapplied.from().equals(from)) {
+            Update answer = unapplied.update();
+            unapplied = null;
+            if (type.equals(HELLO_ACK)) {
+                takeUpdate(from, board.replica().completePartOf(answer));
+            }
+        }
         switch (type) {
-            case Envelope.UPDATE -> takeUpdate(Update.scan(data));
+            case Envelope.UPDATE -> takeUpdate(from, Update.scan(data));
             case Envelope.RESET -> board.journal().requestReconcile();
             default -> answer(StateVector.scan(data), type.equals(HELLO));
         }
     }
 
-    private void takeUpdate(Update update) {
+    private void takeUpdate(String from, Update update) {
         if (isFromEarlierGeneration(update.clients())) {
             return;
         }
         Inspection inspection = board.replica().inspect(update);
         if (inspection instanceof Change change && Generation.isWrittenBy(change)) {
             board.journal().requestReconcile();
-        } else if (board.intake().record(inspection, Edit.Kind.RELAYED, Author.SERVER, null) instanceof Outcome.HasGap
-                && !isHelloScheduled) {
-            isHelloScheduled = true;
-            board.sayHello();
-            board.schedule(HELLO_PAUSE, () -> isHelloScheduled = false);
+        } else if (inspection instanceof Change change && board.predatesRebuild(change)) {
+            board.publish(Envelope.RESET, new byte[0]);
+        } else if (board.intake().record(inspection, Edit.Kind.RELAYED, Author.SERVER, null)
+                instanceof Outcome.HasGap) {
+            unapplied = new Unapplied(from, update);
+            if (!isHelloScheduled) {
+                isHelloScheduled = true;
+                board.sayHello();
+                board.schedule(HELLO_PAUSE, () -> isHelloScheduled = false);
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import io.elysion.realtime.command.door.Ending;
 import io.elysion.realtime.command.door.SaveState;
 import io.elysion.realtime.command.journal.Journal;
 import io.elysion.realtime.shared.limit.Limit;
+import io.elysion.realtime.shared.log.Leases;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -88,9 +89,9 @@ final class Residency {
         Runnable unload = () -> {
             if (!holdsOnlyCopy() && boards.removeIfUnused(board)) {
                 long threshold = policy.compactAboveBytes();
-                board.end(
-                        Ending.UNAVAILABLE,
-                        threshold > 0 && board.isLoaded() && board.document().measure() > threshold);
+                boolean isLarge =
+                        threshold > 0 && board.isLoaded() && board.document().measure() > threshold;
+                board.end(Ending.UNAVAILABLE, isLarge ? Leases.Departure.IDLE_AND_LARGE : Leases.Departure.IDLE);
             }
             then.run();
         };

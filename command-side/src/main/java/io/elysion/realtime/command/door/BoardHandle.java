@@ -25,7 +25,8 @@ public interface BoardHandle {
     /** An update from a caller without a socket, through the visitor's rules. Completes once it is logged. */
     CompletableFuture<Outcome> submit(Visitor visitor, byte[] update);
 
-    /** An edit of the server's own, made from the board as it is; null for none. Completes once it is logged. */
+    /** An edit of the server's own, made from the board as it is; null for none. Completes once it is logged,
+     * and fails with {@link BoardFullException} if it does not fit. */
     CompletableFuture<Outcome> edit(Author author, Function<BoardView, @Nullable Update> editor);
 
     /**

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.door;
 
+import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public interface BoardView {
 
     /** Whether a client id belongs to an earlier generation. */
     boolean isRetired(long client);
+
+    /** Whether a change was made on a copy of an earlier generation. */
+    boolean predatesRebuild(Change change);
 
     /** The user who wrote under a client id or announced it, as far as the log and presence show. */
     @Nullable

@@ -11,6 +11,10 @@ public enum Ending {
     NO_MEMORY,
     /** The board was deleted, or the store refuses its state. */
     GONE,
+    /** The store does not find the board. That may pass, so its edits are kept. */
+    MISSING,
+    /** The client sent an edit after a gap, and did not fill the gap when it was asked to. */
+    OUT_OF_SYNC,
     /** The store holds another generation than the one that the client synced with. */
     STALE,
     /** An operator had the board's sockets closed. The client should come back. */

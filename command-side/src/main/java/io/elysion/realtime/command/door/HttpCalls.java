@@ -20,6 +20,9 @@ public final class HttpCalls {
                     .orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS)
                     .join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof BoardFullException full) {
+                throw new CallRefusedException(full.untilSaved() ? 503 : 413, String.valueOf(full.getMessage()));
+            }
             log.atWarn()
                     .addKeyValue("boardId", board.id().name())
                     .addKeyValue("reason", String.valueOf(e.getCause()))

@@ -6,6 +6,11 @@ public interface Visit {
     /** @param handled runs when the message no longer takes up memory, which lets the socket read on */
     void receive(byte[] message, Runnable handled);
 
+    /** A message was too large to be read, and nothing follows it. The visit may tell the client before it closes. */
+    default void tooLarge(Runnable close) {
+        close.run();
+    }
+
     /** The socket has ended. What it sent before is still handled. */
     void leave();
 }

@@ -31,6 +31,10 @@ final class Backlog {
         return edits.isEmpty() && !hasForgotten;
     }
 
+    boolean hasForgotten() {
+        return hasForgotten;
+    }
+
     long heapBytes() {
         return bytes + (long) edits.size() * EDIT_OVERHEAD_BYTES;
     }

@@ -7,10 +7,14 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.Job;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.port.BoardDeletedException;
+import io.elysion.realtime.shared.port.BoardMissingException;
 import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.redis.Redis;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +35,8 @@ final class DirectStore {
         void foundOtherGeneration();
 
         void foundDeleted();
+
+        void foundMissing();
     }
 
     private final BoardId board;
@@ -135,20 +141,25 @@ final class DirectStore {
         isTiming = false;
         isHurried = false;
         List<CompletableFuture<Boolean>> served = takeWaiting();
-        Update state = document.replica().state();
-        long changes = document.changes();
-        long version = progress.version();
+        long bytes = document.replica().memoryBytes();
         Author author = cause;
         mailbox.offload(
-                () -> turns.inTurn(
-                        () -> memory.run(() -> documents.save(board, state, document.generation(), version, author))),
-                result -> {
+                () -> turns.inTurn(() -> memory.run(() -> {
+                    // An outage makes all boards save at once, and their encoded states together would not fit the
+                    // heap.
+                    Job.current().ifPresent(job -> job.awaitTurn(bytes));
+                    Encoded encoded = Redis.await(CompletableFuture.supplyAsync(() -> encode(document), mailbox));
+                    return new Attempt(
+                            encoded.changes(),
+                            documents.save(board, encoded.state(), document.generation(), encoded.version(), author));
+                })),
+                attempt -> {
                     isSaving = false;
                     failures = 0;
-                    if (result instanceof Documents.DirectSave.Saved saved) {
+                    if (attempt.result() instanceof Documents.DirectSave.Saved saved) {
                         served.forEach(future -> future.complete(true));
                         if (!isClosed) {
-                            stored(document, changes, saved);
+                            stored(document, attempt.changes(), saved);
                         }
                     } else {
                         served.forEach(future -> future.completeExceptionally(new BoardEndedException(Ending.STALE)));
@@ -160,6 +171,17 @@ final class DirectStore {
                     served.forEach(future -> future.completeExceptionally(failure));
                     failed(failure, author);
                 });
+    }
+
+    private record Encoded(Update state, long changes, long version) {}
+
+    private record Attempt(long changes, Documents.DirectSave result) {}
+
+    private Encoded encode(LiveDocument document) {
+        if (isClosed) {
+            throw new BoardEndedException(Ending.UNAVAILABLE);
+        }
+        return new Encoded(document.replica().state(), document.changes(), progress.version());
     }
 
     private void stored(LiveDocument document, long changes, Documents.DirectSave.Saved saved) {
@@ -176,6 +198,12 @@ final class DirectStore {
             host.foundDeleted();
             return;
         }
+        if (isClosed) {
+            return;
+        }
+        if (failure instanceof BoardMissingException) {
+            host.foundMissing();
+        }
         progress.failed();
         retryAt = mailbox.nanos() + SaveTiming.retryDelay(++failures).toNanos();
         try (Author.Scope scope = author.inLogs()) {
@@ -185,15 +213,17 @@ final class DirectStore {
 
     /** Takes in what other nodes have saved meanwhile. */
     void refresh(LiveDocument document, Author author, Runnable then, Consumer<Throwable> onFailure) {
+        StateVector held = document.replica().stateVector();
         mailbox.offload(
-                () -> {
-                    Documents.Stored stored = turns.inTurn(() -> memory.run(() -> documents.read(board, author)));
+                () -> turns.inTurn(() -> memory.run(() -> {
+                    Documents.Stored stored = documents.read(board, author);
                     try (Replica replica = stored.replica()) {
-                        return stored.generation().equals(document.generation())
-                                ? Optional.of(replica.state())
+                        // A store that finds no document says nothing about the generation.
+                        return stored.version() == 0 || stored.generation().equals(document.generation())
+                                ? Optional.of(replica.diff(held))
                                 : Optional.<Update>empty();
                     }
-                },
+                })),
                 state -> {
                     if (state.isEmpty()) {
                         host.foundOtherGeneration();

@@ -12,9 +12,11 @@ import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Leases;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.port.BoardDeletedException;
+import io.elysion.realtime.shared.port.StoreUnavailableException;
 import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -164,7 +166,7 @@ public final class Journal {
     }
 
     public List<Edit> backlog() {
-        return copy.backlog().edits();
+        return copy.unloggedEdits();
     }
 
     public boolean mayLackEdits() {
@@ -182,14 +184,14 @@ public final class Journal {
     }
 
     /** Frees the replica and gives up the lease. */
-    public CompletableFuture<Boolean> close(boolean wantsCompaction) {
+    public CompletableFuture<Boolean> close(Leases.Departure departure) {
         requests.close();
         outage.end();
         copy.close();
         memory.close();
         return context.facilities()
                 .leases()
-                .release(context.board(), context.leaseHolder(), wantsCompaction)
+                .release(context.board(), context.leaseHolder(), departure)
                 .exceptionally(failure -> false);
     }
 
@@ -275,8 +277,11 @@ public final class Journal {
             copy.foundDeleted();
         } else if (!copy.isLoaded() && !(failure instanceof RedisUnavailableException)) {
             loader.failed(failure);
-        } else {
+        } else if (failure instanceof RedisUnavailableException || failure instanceof StoreUnavailableException) {
             retryAfter(outage.failed(failure));
+        } else {
+            // Only an outage may show edits that are not logged.
+            context.listener().failed(failure);
         }
     }
 

@@ -18,6 +18,12 @@ public interface JournalListener {
     /** The log may have lost edits that only clients still hold. */
     void reconciled();
 
+    /** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
+    void missingFromStore();
+
+    /** Something went wrong that is no outage. The listener closes the journal. */
+    void failed(Throwable failure);
+
     /** The board cannot go on. The listener closes the journal. */
     void ended(Ending ending);
 }

@@ -1,6 +1,8 @@
 package io.elysion.realtime.command.journal;
 
+import io.elysion.realtime.shared.board.Generation;
 import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.Lineage;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.ClientIds;
@@ -19,6 +21,7 @@ public final class LiveDocument implements AutoCloseable {
     private final Map<Long, String> authors = new HashMap<>();
     private final Set<Long> retired = new HashSet<>();
     private Replica replica;
+    private @Nullable Lineage lineage;
     private long changes;
     private long measuredBytes = -1;
     private long addedSinceMeasured;
@@ -48,6 +51,17 @@ public final class LiveDocument implements AutoCloseable {
     /** A store that was restored to before a rebuild brings retired ids back. */
     public boolean isRetired(long client) {
         return retired.contains(client) && replica.stateVector().clock(client) == 0;
+    }
+
+    /** Whether a change comes from a copy that is older than the rebuild. It needs nothing from Redis. */
+    public boolean predatesRebuild(Change change) {
+        if (generation.equals(Generation.FIRST)) {
+            return false;
+        }
+        if (lineage == null) {
+            lineage = Lineage.of(replica, Generation.ROOT, Generation.KEY);
+        }
+        return lineage.isUnknownTo(change);
     }
 
     void learn(ClientIds clientIds) {
@@ -90,13 +104,18 @@ public final class LiveDocument implements AutoCloseable {
      * Whether the encoded state has room. Overwritten values go away, so the sum of updates is only a ceiling; and
      * deletions make room, so a refusal is never based on a size from before a change.
      */
-    public boolean hasRoomFor(int bytes, long limit) {
+    public boolean hasRoomFor(Change change, long limit) {
+        int bytes = change.newBytes();
         boolean mayBeFull = measuredBytes + addedSinceMeasured + bytes > limit;
         long tolerated = measuredBytes + bytes > limit ? 0 : limit / SIZE_TOLERANCE;
         if (measuredBytes < 0 || (mayBeFull && addedSinceMeasured > tolerated)) {
             measure();
         }
-        return measuredBytes + bytes <= limit;
+        if (measuredBytes + bytes <= limit) {
+            return true;
+        }
+        // Only what stays alive counts, and a board that is over its limit already may still shrink.
+        return measuredBytes + bytes - replica.bytesFreedBy(change) <= Math.max(limit, measuredBytes);
     }
 
     public long measure() {

@@ -6,6 +6,7 @@ import io.elysion.realtime.command.door.Ending;
 import io.elysion.realtime.command.door.SaveState;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.EngineException;
 import io.elysion.realtime.shared.crdt.Inspection;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Unchanged;
@@ -17,6 +18,7 @@ import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.port.Documents;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +138,9 @@ final class WorkingCopy implements DirectStore.Host {
         if (wasRefused || head.deleted()) {
             context.listener().ended(Ending.GONE);
         }
+        if (head.isMissing() && head.failures() > 0 && head.unsavedEntries() > 0) {
+            foundMissing();
+        }
         return context.isClosed();
     }
 
@@ -157,6 +162,24 @@ final class WorkingCopy implements DirectStore.Host {
     @Override
     public void foundDeleted() {
         context.listener().ended(Ending.GONE);
+    }
+
+    @Override
+    public void foundMissing() {
+        context.listener().missingFromStore();
+    }
+
+    /** What a board that is loaded in this one's place must be given. */
+    List<Edit> unloggedEdits() {
+        if (backlog.hasForgotten()) {
+            try {
+                return List.of(Edit.recovered(document().replica().state()));
+            } catch (EngineException e) {
+                // The forgotten edits are then only in their clients, who bring them when they reconnect.
+                return backlog.edits();
+            }
+        }
+        return backlog.edits();
     }
 
     void close() {

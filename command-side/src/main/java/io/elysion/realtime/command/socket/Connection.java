@@ -110,7 +110,9 @@ public final class Connection implements Socket {
     }
 
     private void afterPiece(@Nullable Trouble trouble) {
-        if (trouble != null) {
+        if (trouble == Trouble.MESSAGE_TOO_LARGE) {
+            inbox.refuseTooLarge(() -> close(Trouble.MESSAGE_TOO_LARGE));
+        } else if (trouble != null) {
             close(trouble);
         }
         sendCloseBetweenMessages();

@@ -155,6 +155,15 @@ final class Inbox {
         beforeAdmission = List.of();
     }
 
+    synchronized void refuseTooLarge(Runnable close) {
+        discardFromNowOn();
+        if (visit == null) {
+            close.run();
+        } else {
+            visit.tooLarge(close);
+        }
+    }
+
     /** Reading goes on, or the client's answer to our close would never be seen. */
     synchronized void discardFromNowOn() {
         discarding = true;

@@ -22,6 +22,7 @@ import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StoreSettings;
 import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.board.SaveTiming;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -88,10 +89,10 @@ class ElysionConfiguration {
 
     @Bean
     @Conditional(TakesBackendCalls.class)
-    BackendRoutes backendRoutes(Optional<BackendClient> backend) {
+    BackendRoutes backendRoutes(Optional<BackendClient> backend, MemoryBudget memory) {
         BackendTokens backendTokens =
                 new BackendTokens(settings.internalSecret().orElseThrow().value(), clock);
-        return new BackendRoutes(backendTokens, elysionBoards, backend.orElse(null), clock);
+        return new BackendRoutes(backendTokens, elysionBoards, backend.orElse(null), memory, clock);
     }
 
     @Bean

@@ -6,6 +6,7 @@ import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Generation;
+import io.elysion.realtime.shared.crdt.Lineage;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Content;
@@ -126,12 +127,14 @@ public final class Compactor {
     }
 
     private static Optional<Update> verifiedCopy(Replica original, String generation) {
-        return original.rebuilt(Generation.ROOT, Generation.KEY, generation).filter(copy -> {
-            try (Replica rebuilt = Replica.load(copy)) {
-                return Generation.of(rebuilt).equals(generation)
-                        && withoutGeneration(rebuilt).equals(withoutGeneration(original));
-            }
-        });
+        return original.rebuilt(Generation.ROOT, Generation.KEY, generation)
+                .map(copy -> Lineage.withTombstones(copy, original, Generation.ROOT, Generation.KEY))
+                .filter(copy -> {
+                    try (Replica rebuilt = Replica.load(copy)) {
+                        return Generation.of(rebuilt).equals(generation)
+                                && withoutGeneration(rebuilt).equals(withoutGeneration(original));
+                    }
+                });
     }
 
     private static Map<String, Content> withoutGeneration(Replica replica) {

@@ -74,14 +74,8 @@ public final class Fold implements AutoCloseable {
         });
     }
 
-    /** A page is read whole, so it has fewer entries when they are large. */
     private List<Entry> readPage(Position after, Head target) {
-        long entryBytes = 1 + target.unsavedBytes() / Math.max(1, target.unsavedEntries());
-        long entries = Math.clamp(PAGE_BYTES / entryBytes, 1, target.last().number() - after.number());
-        return Redis.await(log.read(
-                board,
-                after,
-                new Position(after.number() + entries, target.last().append())));
+        return Redis.await(log.read(board, after, target.last()));
     }
 
     /** About a mebibyte of the entries after an earlier position. Those that it has just applied are not read again. */

@@ -55,12 +55,14 @@ public final class Reconciler {
     private final BoardLog log;
     private final LogLifecycle lifecycle;
     private final Seals seals;
+    private final MissingBoards missingBoards;
 
     public Reconciler(Storages storages, BoardLog log, LogLifecycle lifecycle) {
         this.storages = storages;
         this.log = log;
         this.lifecycle = lifecycle;
-        this.seals = new Seals(storages, log, lifecycle);
+        this.missingBoards = new MissingBoards(storages, lifecycle);
+        this.seals = new Seals(storages, log, lifecycle, missingBoards);
     }
 
     /** Blocks. The caller owns the fold. */
@@ -79,7 +81,9 @@ public final class Reconciler {
 
     private Fold attempt(BoardId board, Author cause, Consumer<Fold> beforeEntries) {
         Optional<Head> before = seals.headOnceUnsealed(board, cause).map(Reconciler::unlessDeleted);
-        Documents.Stored stored = storages.of(board).read(board, cause);
+        Documents.Stored stored = before.isPresent()
+                ? missingBoards.readSaved(board, before.get(), cause)
+                : storages.of(board).read(board, cause);
         try {
             Head head = unlessDeleted(
                     before.isEmpty()

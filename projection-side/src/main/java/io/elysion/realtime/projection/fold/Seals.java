@@ -25,7 +25,10 @@ final class Seals {
     private final BoardLog log;
     private final LogLifecycle lifecycle;
 
-    Seals(Storages storages, BoardLog log, LogLifecycle lifecycle) {
+    private final MissingBoards missingBoards;
+
+    Seals(Storages storages, BoardLog log, LogLifecycle lifecycle, MissingBoards missingBoards) {
+        this.missingBoards = missingBoards;
         this.storages = storages;
         this.log = log;
         this.lifecycle = lifecycle;
@@ -48,7 +51,7 @@ final class Seals {
 
     private void settle(BoardId board, Head head, Head.Seal seal, Author cause) {
         Storage storage = storages.of(board);
-        Documents.Stored stored = storage.read(board, cause);
+        Documents.Stored stored = missingBoards.readSaved(board, head, cause);
         try (Replica replica = stored.replica()) {
             if (stored.generation().equals(seal.generation())) {
                 Redis.await(lifecycle.unseal(board, seal.generation(), true, stored.version()));

@@ -196,6 +196,8 @@ public final class Archiver implements AutoCloseable {
             }
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Could not sweep history");
+        } catch (RuntimeException e) {
+            FAILED.next().setCause(e).log("Sweeping history failed, and is tried again");
         }
     }
 

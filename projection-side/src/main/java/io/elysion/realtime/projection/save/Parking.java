@@ -1,11 +1,15 @@
 package io.elysion.realtime.projection.save;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.projection.store.BoardKeys;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.ParkedStates;
 import io.elysion.realtime.shared.redis.Redis;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +29,9 @@ public final class Parking implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Parking.class);
     private static final Duration RETRY_EVERY = Duration.ofSeconds(2);
     private static final long MAX_WAITING_BYTES = 32L << 20;
+
+    /** File systems allow 255 bytes. */
+    private static final int MAX_NAME_LENGTH = 200;
 
     private record Waiting(BoardId board, String generation, Update state, String reason) {}
 
@@ -46,9 +53,13 @@ public final class Parking implements AutoCloseable {
                 TimeUnit.MILLISECONDS);
     }
 
-    /** Returns at once. */
+    /** Never waits for Redis. When many boards are parked at once, what does not fit in memory goes to a file. */
     public void park(BoardId board, String generation, Update state, String reason) {
-        waiting.add(new Waiting(board, generation, state, reason));
+        Waiting next = new Waiting(board, generation, state, reason);
+        if (waitingBytes() + state.size() > MAX_WAITING_BYTES && writeToFile(next)) {
+            return;
+        }
+        waiting.add(next);
         thread.execute(() -> parkWaiting(MAX_WAITING_BYTES));
     }
 
@@ -79,7 +90,7 @@ public final class Parking implements AutoCloseable {
 
     private void parkWaiting(long bytesToKeep) {
         waiting.removeIf(this::tryToPark);
-        long bytes = waiting.stream().mapToLong(each -> each.state().size()).sum();
+        long bytes = waitingBytes();
         for (Iterator<Waiting> oldest = waiting.iterator(); bytes > bytesToKeep && oldest.hasNext(); ) {
             Waiting next = oldest.next();
             if (writeToFile(next)) {
@@ -87,6 +98,21 @@ public final class Parking implements AutoCloseable {
                 bytes -= next.state().size();
             }
         }
+    }
+
+    private long waitingBytes() {
+        return waiting.stream().mapToLong(each -> each.state().size()).sum();
+    }
+
+    /** Names the board, since the log line that does may be gone by the time the file is found. */
+    private static String filePrefixOf(BoardId board) {
+        String name =
+                URLEncoder.encode(board.toString(), UTF_8).replace("+", "%20").replace("*", "%2A");
+        return "elysion-parked-"
+                + (name.length() <= MAX_NAME_LENGTH
+                        ? name
+                        : name.substring(0, MAX_NAME_LENGTH / 2) + "~" + BoardKeys.digest(board))
+                + "-";
     }
 
     private boolean tryToPark(Waiting state) {
@@ -100,7 +126,7 @@ public final class Parking implements AutoCloseable {
     private boolean writeToFile(Waiting state) {
         try {
             // Only its owner can read a temporary file.
-            Path file = Files.createTempFile(Files.createDirectories(lastResort), "elysion-parked-", ".yjs");
+            Path file = Files.createTempFile(Files.createDirectories(lastResort), filePrefixOf(state.board()), ".yjs");
             Files.write(file, state.state().bytes());
             LOG.atError()
                     .addKeyValue("boardId", state.board().name())

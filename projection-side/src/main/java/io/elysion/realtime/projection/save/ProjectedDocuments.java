@@ -15,6 +15,7 @@ import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.port.BoardDeletedException;
+import io.elysion.realtime.shared.port.BoardMissingException;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.redis.Redis;
 import java.time.InstantSource;
@@ -70,6 +71,10 @@ public final class ProjectedDocuments implements Documents {
         return switch (result) {
             case SaveResult.Saved saved ->
                 new DirectSave.Saved(saved.version(), clock.instant(), attempt.isUnion ? attempt.state : null);
+            case SaveResult.Missing missing -> {
+                storage.store().countFailedSave();
+                throw new BoardMissingException();
+            }
             case SaveResult.Deleted deleted -> throw new BoardDeletedException();
             // The edits wait for the log, whose projector parks them.
             case SaveResult.Refused refused -> throw new StoreException(refused.reason());

@@ -2,6 +2,7 @@ package io.elysion.realtime.projection.save;
 
 import io.elysion.realtime.projection.compaction.Compactor;
 import io.elysion.realtime.projection.fold.Fold;
+import io.elysion.realtime.projection.fold.MissingBoards;
 import io.elysion.realtime.projection.fold.Reconciler;
 import io.elysion.realtime.projection.history.Archiver;
 import io.elysion.realtime.projection.store.Save;
@@ -9,6 +10,7 @@ import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.Storage;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.projection.store.StoreException;
+import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
@@ -20,11 +22,14 @@ import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Schedule;
 import io.elysion.realtime.shared.port.BoardDeletedException;
+import io.elysion.realtime.shared.port.BoardMissingException;
 import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.port.StoreUnavailableException;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +42,7 @@ final class Projector {
     private final Schedule schedule;
     private final LogLifecycle lifecycle;
     private final Reconciler reconciler;
+    private final MissingBoards missingBoards;
     private final FoldCache folds;
     private final Parking parking;
     private final Compactor compactor;
@@ -55,6 +61,7 @@ final class Projector {
         this.schedule = new Schedule(scripts);
         this.lifecycle = new LogLifecycle(scripts);
         this.reconciler = reconciler;
+        this.missingBoards = new MissingBoards(storages, lifecycle);
         this.folds = folds;
         this.parking = parking;
         this.compactor = compactor;
@@ -64,7 +71,7 @@ final class Projector {
     /** If Redis fails on the way, the claim expires and the board is taken up again. */
     void project(Schedule.Claim claim) {
         Head head = Redis.await(log.head(claim.board())).orElse(null);
-        if (head == null || (head.unsavedEntries() == 0 && !head.compactionWanted())) {
+        if (head == null || (head.unsavedEntries() == 0 && !head.compactionWanted() && !head.isMissing())) {
             giveBack(claim);
             return;
         }
@@ -83,7 +90,10 @@ final class Projector {
 
     private void project(Schedule.Claim claim, Head head) {
         BoardId board = claim.board();
-        Fold fold = folds.takeAdvancedTo(board, head)
+        // A missing board with nothing to save is here only to have the store read again.
+        Fold fold = (head.isMissing() && head.unsavedEntries() == 0
+                        ? Optional.<Fold>empty()
+                        : folds.takeAdvancedTo(board, head))
                 .orElseGet(() -> reconciler.open(board, head.cause(), stored -> archiver.beforeEntries(board, stored)));
         boolean isReusable = false;
         try {
@@ -93,10 +103,11 @@ final class Projector {
             switch (result) {
                 case SaveResult.Saved saved -> isReusable = saved(claim, fold, saved.version());
                 case SaveResult.Refused refused -> park(claim, fold, refused.reason());
-                case SaveResult.Deleted deleted -> purge(board);
+                case SaveResult.Missing missing -> throw missingBoards.missing(board);
+                case SaveResult.Deleted deleted -> throw missingBoards.purge(board);
                 case SaveResult.Conflict conflict -> throw Conflicts.endless();
             }
-        } catch (StoreException e) {
+        } catch (StoreUnavailableException e) {
             isReusable = true;
             throw e;
         } finally {
@@ -113,8 +124,12 @@ final class Projector {
     private SaveResult save(BoardId board, Fold fold) {
         Storage storage = storages.of(board);
         Author cause = fold.head().cause();
-        SaveResult result = storage.store()
-                .save(board, new Save(fold.replica().state().bytes(), fold.version(), cause.requestId(), false));
+        byte[] state = fold.replica().state().bytes();
+        SaveResult result = storage.store().save(board, new Save(state, fold.version(), cause.requestId(), false));
+        if (result instanceof SaveResult.Conflict conflict && conflict.stored() == null) {
+            // The head keeps its version until this works, so that a load still knows that the board was saved.
+            result = storage.store().save(board, new Save(state, StoredDocument.NO_VERSION, cause.requestId(), false));
+        }
         if (result instanceof SaveResult.Conflict conflict) {
             Documents.Stored stored = storage.open(conflict.stored());
             try (Replica theirs = stored.replica()) {
@@ -161,23 +176,21 @@ final class Projector {
         giveBack(claim);
     }
 
-    private void purge(BoardId board) {
-        Redis.await(lifecycle.purge(board));
-        LOG.atWarn().addKeyValue("boardId", board.name()).log("The board no longer exists, so its log was purged");
-    }
-
     private void giveBack(Schedule.Claim claim) {
         Redis.await(schedule.postpone(claim, Duration.ZERO, null));
     }
 
     private void failed(Schedule.Claim claim, Head head, RuntimeException failure) {
-        storages.of(claim.board()).store().countFailedSave();
         Duration delay = SaveTiming.retryDelay(head.failures() + 1);
-        LOG.atError()
-                .addKeyValue("boardId", claim.board().name())
-                .addKeyValue("retryInMs", delay.toMillis())
-                .setCause(failure)
-                .log("Board could not be saved");
+        // A board that was deleted fails for a day, which is reported once.
+        if (!(failure instanceof BoardMissingException && head.isMissing() && head.failures() > 0)) {
+            storages.of(claim.board()).store().countFailedSave();
+            LOG.atError()
+                    .addKeyValue("boardId", claim.board().name())
+                    .addKeyValue("retryInMs", delay.toMillis())
+                    .setCause(failure)
+                    .log("Board could not be saved");
+        }
         Redis.await(
                 schedule.postpone(claim, delay, Objects.requireNonNullElse(failure.getMessage(), failure.toString())));
     }

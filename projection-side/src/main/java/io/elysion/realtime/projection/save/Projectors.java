@@ -39,6 +39,7 @@ public final class Projectors {
     private static final Logger LOG = LoggerFactory.getLogger(Projectors.class);
     private static final RareWarning REDIS_FAILED = new RareWarning(LOG);
 
+    private static final RareWarning LOOP_FAILED = new RareWarning(LOG);
     private static final int MAX_AT_ONCE = 16;
     private static final int FINAL_SAVE_TRIES = 3;
     private static final Duration EXTEND_EVERY = Schedule.CLAIM_LIFETIME.dividedBy(4);
@@ -120,7 +121,11 @@ public final class Projectors {
                 extendedAt = System.nanoTime();
                 running.forEach(schedule::extend);
             }
-            LockSupport.parkNanos(claimLongestWaiting());
+            try {
+                LockSupport.parkNanos(claimLongestWaiting());
+            } catch (RuntimeException e) {
+                LOOP_FAILED.next().setCause(e).log("Looking for boards to save failed, and is tried again");
+            }
         }
     }
 
@@ -176,7 +181,7 @@ public final class Projectors {
         long end = System.nanoTime() + deadline.toNanos();
         try (ExecutorService waits = Executors.newVirtualThreadPerTaskExecutor()) {
             for (Schedule.Behind behind : Redis.await(schedule.behind())) {
-                if (namespaces.contains(behind.board().namespace()) && fleet.agreesOnStores()) {
+                if (namespaces.contains(behind.board().namespace()) && !behind.isMissing() && fleet.agreesOnStores()) {
                     waits.execute(() -> saveFinally(behind.board(), end));
                 }
             }

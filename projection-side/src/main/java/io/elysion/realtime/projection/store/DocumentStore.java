@@ -21,6 +21,19 @@ public interface DocumentStore {
      */
     SaveResult save(BoardId board, Save save);
 
+    /** Why a board that was saved before has no document. It is asked only then. */
+    default Absence absenceOf(BoardId board, @Nullable String requestId) {
+        return Absence.LOST;
+    }
+
+    enum Absence {
+        /** The store itself says that it has none, as after a restore from an older backup. */
+        LOST,
+        /** The answer may have come from something in front of the store. */
+        UNCONFIRMED,
+        DELETED
+    }
+
     /** Equal on all nodes that use the same store. It is shown to operators, so it holds no secret. */
     String identity();
 }

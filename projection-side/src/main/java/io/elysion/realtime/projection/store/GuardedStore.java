@@ -94,7 +94,7 @@ public final class GuardedStore implements DocumentStore {
                 saves.increment();
                 sizes.record(save.state().length);
                 note(boards -> boards.saved(board, save.state().length));
-            } else if (!(result instanceof SaveResult.Conflict)) {
+            } else if (result instanceof SaveResult.Refused || result instanceof SaveResult.Deleted) {
                 failures.increment();
             }
             if (result instanceof SaveResult.Deleted) {
@@ -155,6 +155,15 @@ public final class GuardedStore implements DocumentStore {
             }
             throw e;
         }
+    }
+
+    @Override
+    public Absence absenceOf(BoardId board, @Nullable String requestId) {
+        Absence absence = store.absenceOf(board, requestId);
+        if (absence == Absence.DELETED) {
+            note(boards -> boards.deleted(board));
+        }
+        return absence;
     }
 
     @Override

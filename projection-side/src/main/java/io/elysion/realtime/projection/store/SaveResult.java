@@ -13,6 +13,9 @@ public sealed interface SaveResult {
     /** The store will never accept this state. */
     record Refused(String reason) implements SaveResult {}
 
+    /** The store does not find the board, but the answer may have come from a proxy. */
+    record Missing() implements SaveResult {}
+
     /** The board itself is gone. */
     record Deleted() implements SaveResult {}
 }

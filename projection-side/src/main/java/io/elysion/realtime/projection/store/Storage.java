@@ -45,7 +45,7 @@ public record Storage(GuardedStore store, boolean hasGenerations, long compactAb
             return new Documents.Stored(new Replica(), Generation.FIRST, StoredDocument.NO_VERSION, null);
         }
         try {
-            Replica replica = load(Update.scan(document.state()));
+            Replica replica = PendingData.loadWithout(Update.scan(document.state()));
             return new Documents.Stored(
                     replica,
                     hasGenerations ? Generation.of(replica) : Generation.FIRST,
@@ -53,15 +53,6 @@ public record Storage(GuardedStore store, boolean hasGenerations, long compactAb
                     document.savedAt());
         } catch (MalformedException | UnmergeableException e) {
             throw new StoreException("The stored document is not a valid Yjs state: " + e.getMessage(), e);
-        }
-    }
-
-    private static Replica load(Update state) {
-        try {
-            return Replica.load(state);
-        } catch (UnmergeableException e) {
-            // The Node.js services store what Yjs holds back too. Its author, if still there, sends it again.
-            return Replica.load(PendingData.leftOutOf(state));
         }
     }
 }

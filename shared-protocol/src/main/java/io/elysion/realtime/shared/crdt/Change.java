@@ -24,6 +24,7 @@ public final class Change implements Inspection {
     private final long revision;
     private final Map<Long, Arrival> arrivals;
     private final DeleteSet deletes;
+    private @Nullable Cost cost;
     private @Nullable List<Write> writes;
     private @Nullable List<Deletion> deletions;
 
@@ -56,7 +57,10 @@ public final class Change implements Inspection {
 
     /** Only before it is applied. */
     public Cost cost() {
-        return new Cost(outline, arrivals, deletes);
+        if (cost == null) {
+            cost = new Cost(outline, arrivals, deletes);
+        }
+        return cost;
     }
 
     public List<Write> writes() {

@@ -1,9 +1,10 @@
 package io.elysion.realtime.shared.crdt;
 
-import java.util.ArrayList;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.Lib0Writer;
+import java.util.ArrayList;
 import java.util.List;
+
 /**
  * Finds the bytes of an update that hold deleted content. A client with an {@code UndoManager} keeps what it deleted,
  * so after a paste is undone, its sync reply still carries the whole paste.
@@ -138,7 +139,8 @@ public final class DeletedContent {
         }
         headerAt(section, index, whole, piece.start(), whole.kind())
                 .write(out)
-                .writeVarUint(whole.kind() == ContentKind.STRING ? piece.to() - piece.from() : piece.end() - piece.start())
+                .writeVarUint(
+                        whole.kind() == ContentKind.STRING ? piece.to() - piece.from() : piece.end() - piece.start())
                 .writeBytes(section.bytes(), piece.from(), piece.to());
         return 1;
     }

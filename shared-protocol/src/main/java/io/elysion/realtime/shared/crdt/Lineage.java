@@ -1,8 +1,9 @@
 package io.elysion.realtime.shared.crdt;
 
-import java.util.HashSet;
 import io.elysion.realtime.shared.wire.Lib0Writer;
+import java.util.HashSet;
 import java.util.Set;
+
 /**
  * Tells an update from before a rebuild by the rebuilt document alone.
  *
@@ -23,7 +24,8 @@ public final class Lineage {
     public static Lineage of(Replica rebuilt, String root, String key) {
         Outline outline = rebuilt.outline();
         Set<Place> places = new HashSet<>();
-        for (long writer : outline.liveAt(Set.of(new Place(root, key))).byClient().keySet()) {
+        for (long writer :
+                outline.liveAt(Set.of(new Place(root, key))).byClient().keySet()) {
             addRootPlaces(outline, writer, Integer.MAX_VALUE, places);
         }
         return new Lineage(places);

@@ -1,17 +1,19 @@
 package io.elysion.realtime.shared.crdt;
 
+import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.shared.wire.Lib0Writer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import io.elysion.realtime.shared.wire.Lib0Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Yjs holds back structs and deletions whose dependencies are missing, and encodes them with the state all the same. So
  * a sync reply, or a state that another server stored, may carry data that no client has ever shown.
@@ -35,6 +37,15 @@ public final class PendingData {
             if (section.start() <= clock && clock < section.end()) {
                 sections.put(section.client(), section.from(clock));
             }
+        }
+    }
+
+    /** Loads a state that another server may have stored. Its pending data is left out, and its author sends it again. */
+    public static Replica loadWithout(Update state) {
+        try {
+            return Replica.load(state);
+        } catch (UnmergeableException e) {
+            return Replica.load(leftOutOf(state));
         }
     }
 
@@ -90,7 +101,9 @@ public final class PendingData {
 
     private int clockOf(long client) {
         Integer count = settledStructs.get(client);
-        return count == null ? known.clock(client) : requireNonNull(sections.get(client)).clocks()[count];
+        return count == null
+                ? known.clock(client)
+                : requireNonNull(sections.get(client)).clocks()[count];
     }
 
     private Update encodeSettled() {

@@ -1,13 +1,13 @@
 package io.elysion.realtime.shared.crdt;
 
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -35,6 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class Fleet implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
     private static final RareWarning OTHER_STORE = new RareWarning(LOG);
+    private static final RareWarning BEAT_FAILED = new RareWarning(LOG);
     private static final Script HEARTBEAT = Script.load(Fleet.class, "heartbeat.lua");
     static final String REPORTS = "elysion:{fleet}:reports";
     static final String STORES = "elysion:{fleet}:stores";
@@ -165,6 +166,10 @@ public final class Fleet implements AutoCloseable {
         } catch (RedisUnavailableException e) {
             attendance.startOver();
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Missed a heartbeat");
+        } catch (RuntimeException e) {
+            attendance.startOver();
+            raiseDoubt();
+            BEAT_FAILED.next().setCause(e).log("A heartbeat failed, and is tried again");
         }
     }
 

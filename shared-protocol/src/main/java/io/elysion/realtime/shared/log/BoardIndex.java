@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** The boards that were read from a store or saved lately, with their stored sizes. It serves operators only. */
 public final class BoardIndex {
@@ -60,7 +61,8 @@ public final class BoardIndex {
         return Keys.overShards(shard -> redis.call(commands -> commands.zrangeWithScores(
                         Keys.ofShard(shard, "boards"), ZRange.byIndex(-MAX_LISTED_PER_SHARD, -1)))
                 .thenApply(boards -> boards.stream()
-                        .map(board -> new Listed(idOf(board.getValue()), Instant.ofEpochMilli((long) board.getScore())))
+                        .flatMap(board -> idOf(board.getValue())
+                                .map(id -> new Listed(id, Instant.ofEpochMilli((long) board.getScore()))))
                         .toList()));
     }
 
@@ -75,11 +77,11 @@ public final class BoardIndex {
         return Keys.overShards(shard -> redis.call(commands -> commands.zrangeWithScores(
                         Keys.ofShard(shard, "sizes"), ZRange.byScore((double) bytes, Double.POSITIVE_INFINITY)))
                 .thenApply(boards -> boards.stream()
-                        .map(board -> Map.entry(idOf(board.getValue()), (long) board.getScore()))
+                        .flatMap(board -> idOf(board.getValue()).map(id -> Map.entry(id, (long) board.getScore())))
                         .toList()));
     }
 
-    private static BoardId idOf(byte[] member) {
-        return BoardId.parse(new String(member, UTF_8));
+    private static Stream<BoardId> idOf(byte[] member) {
+        return BoardId.tryParse(new String(member, UTF_8)).stream();
     }
 }

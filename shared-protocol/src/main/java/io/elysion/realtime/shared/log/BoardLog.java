@@ -4,26 +4,30 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Reply;
 import io.elysion.realtime.shared.redis.Script;
-import io.lettuce.core.Limit;
-import io.lettuce.core.Range;
-import io.lettuce.core.StreamMessage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Appends to a board's log and reads it. Nothing here blocks, and nothing is ever sent twice. */
 public final class BoardLog {
     private static final Script APPEND = BoardScripts.load("append");
     private static final Script APPEND_STORED = BoardScripts.load("append-stored");
+    private static final Script READ = BoardScripts.load("read");
     private static final Script HEAD = BoardScripts.load("head");
     /** Every other reply waits while a page is decoded. */
     private static final int PAGE_ENTRIES = 100;
+
+    /** A page ends with the entry that reaches this size. */
+    private static final int PAGE_BYTES = 1 << 20;
 
     /** Redis drops a subscriber whose buffer fills, so other nodes read larger updates from the stream. */
     public static final int MAX_PUBLISHED_BYTES = 256 << 10;
@@ -95,19 +99,35 @@ public final class BoardLog {
      * next entry cannot be read.
      */
     public CompletableFuture<List<Entry>> read(BoardId board, Position after, Position end) {
-        Range<String> range = Range.create((after.number() + 1) + "-0", end.number() + "-0");
+        return page(board, "(" + after.number() + "-0", end).thenApply(messages -> chained(after, messages));
+    }
+
+    private CompletableFuture<List<Reply>> page(BoardId board, String from, Position end) {
         return scripts.redis()
-                .call(redis -> redis.xrange(new Keys(board).of("log"), range, Limit.from(PAGE_ENTRIES)))
-                .thenApply(messages -> chained(after, messages));
+                .run(
+                        READ,
+                        List.of(new Keys(board).of("log")),
+                        List.of(from, end.number() + "-0", PAGE_ENTRIES, PAGE_BYTES))
+                .thenApply(page ->
+                        IntStream.range(0, page.size()).mapToObj(page::array).toList());
+    }
+
+    private static Entry entryOf(Reply message) {
+        Reply fields = message.array(1);
+        Map<String, byte[]> byName = new HashMap<>();
+        for (int i = 0; i < fields.size(); i += 2) {
+            byName.put(fields.text(i), fields.bytes(i + 1));
+        }
+        return Entry.parse(message.text(0), byName);
     }
 
     /** Redis skips missing entries in silence, so each one must name the one before it. */
-    private static List<Entry> chained(Position after, List<StreamMessage<String, byte[]>> messages) {
+    private static List<Entry> chained(Position after, List<Reply> messages) {
         List<Entry> entries = new ArrayList<>(messages.size());
         Position previous = after;
-        for (StreamMessage<String, byte[]> message : messages) {
+        for (Reply message : messages) {
             try {
-                Entry entry = Entry.parse(message.getId(), message.getBody());
+                Entry entry = entryOf(message);
                 if (!entry.before().equals(previous)) {
                     break;
                 }
@@ -128,16 +148,16 @@ public final class BoardLog {
 
     /** Blocks. Hands over the entries between two positions that can be read, whatever is missing between them. */
     public void readAround(BoardId board, Position after, Position end, Consumer<Entry> reader) {
-        for (long first = after.number() + 1; first <= end.number(); first += PAGE_ENTRIES) {
-            Range<String> page = Range.create(first + "-0", Math.min(first + PAGE_ENTRIES - 1, end.number()) + "-0");
-            Redis.await(scripts.redis().call(redis -> redis.xrange(new Keys(board).of("log"), page)))
-                    .forEach(message -> readable(message).ifPresent(reader));
+        List<Reply> page = Redis.await(page(board, "(" + after.number() + "-0", end));
+        while (!page.isEmpty()) {
+            page.forEach(message -> readable(message).ifPresent(reader));
+            page = Redis.await(page(board, "(" + page.getLast().text(0), end));
         }
     }
 
-    private static Optional<Entry> readable(StreamMessage<String, byte[]> message) {
+    private static Optional<Entry> readable(Reply message) {
         try {
-            return Optional.of(Entry.parse(message.getId(), message.getBody()));
+            return Optional.of(entryOf(message));
         } catch (DamagedEntryException e) {
             return Optional.empty();
         }

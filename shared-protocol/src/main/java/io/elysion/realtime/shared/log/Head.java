@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param cause who made the newest change, so that a save can be followed back to them
  * @param failures saves that failed since the last one that worked
  * @param discard changes whenever the store refuses the board's state: every replica from before must go
+ * @param isMissing the store has stopped finding the board, and has not found it since
  * @param compactionWanted a large board was unloaded
  * @param compactionAsked an operator wants it rebuilt, whatever its size
  * @param damage set when something that is not ours is found in the stream
@@ -38,6 +39,7 @@ public record Head(
         @Nullable String error,
         String discard,
         boolean deleted,
+        boolean isMissing,
         boolean compactionWanted,
         boolean compactionAsked,
         @Nullable Seal seal,
@@ -98,6 +100,7 @@ public record Head(
                 fields.get("error"),
                 text.apply("discard"),
                 fields.containsKey("deleted"),
+                fields.containsKey("missingSince"),
                 fields.containsKey("compact"),
                 fields.containsKey("compactAsked"),
                 sealedUntil == null ? null : new Seal(text.apply("seal"), sealedUntil),

@@ -5,13 +5,17 @@ import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** How far the store is behind the log, over the whole fleet. Every node reports it, so it shows with no projector too. */
 public final class LagMetrics {
     private static final Duration REUSE = Duration.ofMillis(500);
 
-    private record Sample(double boards, double entries, double oldestSeconds, double parkedBytes) {
-        static final Sample UNKNOWN = new Sample(Double.NaN, Double.NaN, Double.NaN, Double.NaN);
+    private record Sample(
+            double boards, double entries, double oldestSeconds, double parkedBytes, double missingBoards) {
+        static final Sample UNKNOWN = new Sample(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
     }
 
     private final Schedule schedule;
@@ -35,6 +39,9 @@ public final class LagMetrics {
                 .baseUnit("seconds")
                 .description("Age of the oldest edit that the store does not hold yet")
                 .register(registry);
+        Gauge.builder("elysion.realtime.missing.boards", () -> sample().missingBoards())
+                .description("Boards with unsaved entries that the store does not find")
+                .register(registry);
         Gauge.builder("elysion.realtime.parked", () -> sample().parkedBytes())
                 .baseUnit("bytes")
                 .description("Content that could not be stored and waits for an operator")
@@ -51,14 +58,18 @@ public final class LagMetrics {
 
     private Sample measure() {
         try {
-            Lag lag = Lag.of(Redis.await(schedule.behind()));
+            // A deleted board waits for a day, and must not raise the alerts on lag for that long.
+            Map<Boolean, List<Schedule.Behind>> byIsMissing = Redis.await(schedule.behind()).stream()
+                    .collect(Collectors.partitioningBy(Schedule.Behind::isMissing));
+            Lag lag = Lag.of(byIsMissing.getOrDefault(false, List.of()));
             return new Sample(
                     lag.boards(),
                     (double) lag.entries(),
                     lag.oldestMs() / 1000.0,
                     Redis.await(parked.sizes()).values().stream()
                             .mapToDouble(Long::doubleValue)
-                            .sum());
+                            .sum(),
+                    byIsMissing.getOrDefault(true, List.of()).size());
         } catch (RedisUnavailableException e) {
             return Sample.UNKNOWN;
         }

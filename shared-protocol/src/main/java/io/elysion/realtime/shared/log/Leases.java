@@ -31,7 +31,14 @@ public final class Leases {
         return scripts.attempt(DOUBT, board);
     }
 
-    public CompletableFuture<Boolean> release(BoardId board, String holder, boolean wantsCompaction) {
-        return scripts.attempt(RELEASE, board, holder, wantsCompaction);
+    /** Why a node lets go of a board. Only an idle board may be rebuilt: the clients of any other are coming back. */
+    public enum Departure {
+        IDLE,
+        IDLE_AND_LARGE,
+        INTERRUPTED
+    }
+
+    public CompletableFuture<Boolean> release(BoardId board, String holder, Departure departure) {
+        return scripts.attempt(RELEASE, board, holder, departure);
     }
 }

@@ -17,6 +17,8 @@ public final class LogLifecycle {
     private static final Script CREATE = BoardScripts.load("create");
     private static final Script RESTART = BoardScripts.load("restart");
     private static final Script PURGE = BoardScripts.load("purge");
+    private static final Script MISSING = BoardScripts.load("missing");
+    private static final Script FOUND = BoardScripts.load("found");
     private static final Script SEAL = BoardScripts.load("seal");
     private static final Script UNSEAL = BoardScripts.load("unseal");
 
@@ -84,6 +86,16 @@ public final class LogLifecycle {
                 restart.version(),
                 restart.parkAfter().number(),
                 restart.carried() == null ? "" : restart.carried().bytes());
+    }
+
+    /** Notes that the store does not find the board, and has projectors keep asking. Answers how long that has gone on. */
+    public CompletableFuture<Duration> missing(BoardId board) {
+        return scripts.run(MISSING, board).thenApply(reply -> Duration.ofMillis(reply.number(0)));
+    }
+
+    /** The store finds the board again, so what is unsaved is due now. */
+    public CompletableFuture<Boolean> found(BoardId board) {
+        return scripts.attempt(FOUND, board);
     }
 
     /** Removes all that Redis holds of a deleted board, and leaves a tombstone. */

@@ -65,6 +65,7 @@ public final class ParkedStates {
                         .call(redis -> redis.hgetall(Keys.ofShard(shard, "parked")))
                         .thenApply(sizes -> List.copyOf(sizes.entrySet())))
                 .thenApply(sizes -> sizes.stream()
+                        .filter(size -> BoardId.tryParse(size.getKey()).isPresent())
                         .collect(Collectors.toMap(
                                 size -> BoardId.parse(size.getKey()),
                                 size -> Long.valueOf(new String(size.getValue(), UTF_8)))));

@@ -37,7 +37,8 @@ public final class Schedule {
             BoardId board,
             long entries,
             Duration age,
-            @Nullable String error) {}
+            @Nullable String error,
+            boolean isMissing) {}
 
     /** The boards that were due, and how long until the shard's next one is. */
     public record Claimed(List<Claim> claims, Optional<Duration> nextDue) {}
@@ -103,11 +104,13 @@ public final class Schedule {
                 .run(BEHIND, shardKeys(shard), List.of(Keys.ofShard(shard, "head:")))
                 .thenApply(reply -> IntStream.range(0, reply.size())
                         .mapToObj(reply::array)
-                        .map(row -> new Behind(
-                                BoardId.parse(row.text(0)),
-                                row.number(1),
-                                Duration.ofMillis(row.number(2)),
-                                Head.unlessEmpty(row.text(3))))
+                        .flatMap(row -> BoardId.tryParse(row.text(0)).stream()
+                                .map(board -> new Behind(
+                                        board,
+                                        row.number(1),
+                                        Duration.ofMillis(row.number(2)),
+                                        Head.unlessEmpty(row.text(3)),
+                                        row.number(4) == 1)))
                         .toList()));
     }
 

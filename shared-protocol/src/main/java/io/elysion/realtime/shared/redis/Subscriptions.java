@@ -25,6 +25,10 @@ public final class Subscriptions {
                 "subscriptions", connect, pubSub -> pubSub.async().ping(), this::resubscribe);
     }
 
+    public boolean isConnected() {
+        return connection.current() != null;
+    }
+
     void start() {
         connection.start();
     }

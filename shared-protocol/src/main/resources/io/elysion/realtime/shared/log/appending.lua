@@ -4,8 +4,9 @@ local doc_channel, append, after, after_append, exclusive, debounce, max_wait, v
 local first_author = 13
 local first_edit = first_author + 2 * author_count
 
-local last, last_append, seal, bytes, saved_bytes, unsaved_since, failures, hurry = unpack(redis.call('HMGET', HEAD,
-  'last', 'lastAppend', 'seal', 'bytes', 'savedBytes', 'unsavedSince', 'failures', 'hurry'))
+local format, last, last_append, seal, bytes, saved_bytes, unsaved_since, failures, hurry = unpack(redis.call('HMGET',
+  HEAD, 'v', 'last', 'lastAppend', 'seal', 'bytes', 'savedBytes', 'unsavedSince', 'failures', 'hurry'))
+if format ~= '1' then return { 'lost' } end
 last, after = tonumber(last), tonumber(after)
 if not last or seal or not knows(after, after_append, last, last_append) then return { 'lost' } end
 if exclusive == 'true' and after ~= last then return { 'overtaken' } end

@@ -6,8 +6,10 @@ local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 local behind = {}
 for _, board in ipairs(redis.call('ZRANGE', DUE, 0, -1)) do
-  local last, saved, since, error = unpack(redis.call('HMGET', head_prefix .. board,
-    'last', 'saved', 'unsavedSince', 'error'))
-  if since then behind[#behind + 1] = { board, last - saved, now - since, error or '' } end
+  local format, last, saved, since, error, missing = unpack(redis.call('HMGET', head_prefix .. board,
+    'v', 'last', 'saved', 'unsavedSince', 'error', 'missingSince'))
+  if format == '1' and since then
+    behind[#behind + 1] = { board, last - saved, now - since, error or '', missing and 1 or 0 }
+  end
 end
 return behind

@@ -62,7 +62,7 @@ end
 -- Begins an empty log. Its position is new, so no replica from before can append without reconciling.
 local function start_log(number, append, cause, generation, version)
   redis.call('DEL', LOG)
-  redis.call('HDEL', HEAD, 'unsavedSince', 'failures', 'hurry', 'damage')
+  redis.call('HDEL', HEAD, 'unsavedSince', 'failures', 'hurry', 'damage', 'missingSince', 'missingSeenAt')
   redis.call('HSET', HEAD, 'v', 1, 'generation', generation, 'version', version, 'bytes', 0, 'savedBytes', 0,
     'last', number, 'lastAppend', append, 'saved', number, 'savedAppend', append,
     'start', number, 'startCause', cause, 'startedAt', NOW)

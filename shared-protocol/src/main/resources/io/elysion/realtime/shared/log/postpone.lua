@@ -5,8 +5,9 @@ local token, delay, error = unpack(ARGV, 4)
 if not holds_claim(token) then return { 0 } end
 redis.call('HDEL', CLAIMS, BOARD)
 
-local unsaved_since, seal, compact = unpack(redis.call('HMGET', HEAD, 'unsavedSince', 'seal', 'compact'))
-if not unsaved_since and not seal and not compact then
+local unsaved_since, seal, compact, missing = unpack(redis.call('HMGET', HEAD,
+  'unsavedSince', 'seal', 'compact', 'missingSince'))
+if not unsaved_since and not seal and not compact and not missing then
   redis.call('ZREM', DUE, BOARD)
   return { 1 }
 end

@@ -11,7 +11,7 @@ if now_saved ~= saved or now_saved_append ~= saved_append or seal then return { 
 if redis.call('TYPE', LOG).ok == 'stream' then
   local from = string.format('(%d-0', park_after)
   repeat
-    local page = redis.call('XRANGE', LOG, from, '+', 'COUNT', 100)
+    local page = redis.call('XRANGE', LOG, from, '+', 'COUNT', 1)
     for _, entry in ipairs(page) do
       add_parked(old_generation, reason, 'entry', field_of(entry, 'user') or '',
         field_of(entry, 'update') or cjson.encode(entry[2]))

@@ -15,7 +15,7 @@ end
 
 if number > tonumber(saved) or version ~= head_version then redis.call('HSET', HEAD, 'savedAt', NOW) end
 redis.call('HSET', HEAD, 'saved', number, 'savedAppend', append, 'savedBytes', bytes, 'version', version)
-redis.call('HDEL', HEAD, 'hurry', 'failures', 'error')
+redis.call('HDEL', HEAD, 'hurry', 'failures', 'error', 'missingSince', 'missingSeenAt')
 if compaction_considered == 'true' then
   redis.call('HDEL', HEAD, 'compact')
   -- If someone has come back meanwhile, an operator's wish waits for them to leave.

@@ -1,11 +1,12 @@
 package io.elysion.realtime.shared.crdt;
 
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static io.elysion.realtime.shared.crdt.Handmade.IN_ROOT;
 import static io.elysion.realtime.shared.crdt.Handmade.KEY;
 import static io.elysion.realtime.shared.crdt.Handmade.TRUE;
 import static io.elysion.realtime.shared.crdt.Handmade.VALUE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class LineageTest {
 

@@ -1,10 +1,5 @@
 package io.elysion.realtime.shared.crdt;
 
-import tools.jackson.databind.JsonNode;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
 import static io.elysion.realtime.shared.crdt.Handmade.IN_ROOT;
 import static io.elysion.realtime.shared.crdt.Handmade.LEFT;
 import static io.elysion.realtime.shared.crdt.Handmade.NO_DELETIONS;
@@ -15,7 +10,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 class PendingDataTest {
 
@@ -60,9 +60,9 @@ class PendingDataTest {
         try (Replica replica = new Replica()) {
             early.forEach(replica::merge);
 
-            replica.merge(Update.scan(replica.completePartOf(
-                            Update.scan(answer.get("reply").binaryValue()))
-                    .bytes()));
+            replica.merge(Update.scan(
+                    replica.completePartOf(Update.scan(answer.get("reply").binaryValue()))
+                            .bytes()));
 
             assertThat(replica.stateVector().bytes())
                     .isEqualTo(answer.get("stateVector").binaryValue());

@@ -13,6 +13,7 @@ import io.elysion.realtime.shared.redis.Subscriptions;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.lettuce.core.XAddArgs;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -202,7 +203,7 @@ class BoardLogTest {
         leases.renew(board, "node").join();
         assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
 
-        leases.release(board, "node", false).join();
+        leases.release(board, "node", Leases.Departure.IDLE).join();
         Position last = append(start, SLOW, "a");
         assertThat(lifecycle.seal(board, last, "next", Set.of()).join()).isFalse();
     }
@@ -264,6 +265,68 @@ class BoardLogTest {
         assertThat(head().deleted()).isTrue();
         assertThat(ttlOf("head")).isPositive();
         assertThat(redis.call(commands -> commands.dbsize()).join()).isOne();
+    }
+
+    @Test
+    void aPageOfLargeEntriesIsShort() {
+        String large = "x".repeat(600_000);
+        Position last = append(start, SLOW, large, large, large, "small");
+
+        assertThat(log.read(board, start, last).join()).hasSize(2);
+        List<Entry> all = new ArrayList<>();
+        log.readAround(board, start, last, all::add);
+        assertThat(all).extracting(entry -> entry.position().number()).containsExactly(1L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void boardsOfAnUnknownNamespaceAreLeftOutOfEveryList() {
+        append(start, SLOW, "a");
+        byte[] unknown = "future/board".getBytes(UTF_8);
+        byte[] one = "1".getBytes(UTF_8);
+        for (String set : List.of("due", "boards", "sizes")) {
+            redis.call(commands -> commands.zadd(Keys.ofShard(0, set), 1, unknown))
+                    .join();
+        }
+        redis.call(commands -> commands.hset(Keys.ofShard(0, "parked"), "future/board", one))
+                .join();
+        redis.call(commands -> commands.hset(
+                        Keys.ofShard(0, "head:future/board"),
+                        Map.of("v", one, "last", one, "saved", one, "unsavedSince", one)))
+                .join();
+        BoardIndex index = new BoardIndex(redis, Duration.ofHours(1));
+
+        assertThat(schedule.behind().join()).extracting(Schedule.Behind::board).containsExactly(board);
+        assertThat(index.boards().join()).isEmpty();
+        assertThat(index.atLeast(0).join()).isEmpty();
+        assertThat(new ParkedStates(scripts).sizes().join()).isEmpty();
+    }
+
+    @Test
+    void twoShortSpellsOf404AreNotOneLongOne() {
+        lifecycle.missing(board).join();
+        byte[] longAgo = "1".getBytes(UTF_8);
+        redis.call(commands -> commands.hset(keys.of("head"), "missingSince", longAgo))
+                .join();
+        assertThat(lifecycle.missing(board).join()).isGreaterThan(Duration.ofDays(1));
+
+        redis.call(commands -> commands.hset(keys.of("head"), "missingSeenAt", longAgo))
+                .join();
+
+        assertThat(lifecycle.missing(board).join()).isZero();
+    }
+
+    @Test
+    void aNodeThatStopsDoesNotStartTheRebuildThatAnOperatorAskedFor() {
+        leases.renew(board, "node").join();
+        redis.call(commands -> commands.hset(keys.of("head"), "compactAsked", new byte[] {'1'}))
+                .join();
+
+        leases.release(board, "node", Leases.Departure.INTERRUPTED).join();
+        assertThat(head().compactionWanted()).isFalse();
+
+        leases.renew(board, "node").join();
+        leases.release(board, "node", Leases.Departure.IDLE).join();
+        assertThat(head().compactionWanted()).isTrue();
     }
 
     private Position append(Position after, SaveTiming timing, String... updates) {

@@ -18,6 +18,7 @@ enum CodeSyncClose implements CloseReason {
     BUSY(1013, "Too much at once"),
     NO_MEMORY(1013, "The server is short of memory"),
     TOO_SLOW(1013, "The connection is too slow"),
+    OUT_OF_SYNC(1013, "A change depends on others that did not arrive"),
     CATCHING_UP(1013, "The room is catching up"),
     REFRESH(4001, "Refresh authentication"),
     MALFORMED(4400, "Malformed collaboration message"),
@@ -43,6 +44,8 @@ enum CodeSyncClose implements CloseReason {
             case UNAVAILABLE, STALE -> UNAVAILABLE;
             case NO_MEMORY -> NO_MEMORY;
             case GONE -> GONE;
+            case MISSING -> UNAVAILABLE;
+            case OUT_OF_SYNC -> OUT_OF_SYNC;
             case DISCONNECTED -> DISCONNECTED;
             case SHUTDOWN -> SHUTDOWN;
         };

@@ -38,6 +38,11 @@ record MeteredSocket(Socket socket, Traffic traffic) implements Socket {
             }
 
             @Override
+            public void tooLarge(Runnable close) {
+                visit.tooLarge(close);
+            }
+
+            @Override
             public void leave() {
                 visit.leave();
                 onLeave.run();

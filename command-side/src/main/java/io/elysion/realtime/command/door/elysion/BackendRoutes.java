@@ -10,6 +10,7 @@ import io.elysion.realtime.command.token.Bearer;
 import io.elysion.realtime.command.token.InvalidTokenException;
 import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -57,10 +58,11 @@ public final class BackendRoutes {
             BackendTokens tokens,
             Function<String, BoardHandle> boards,
             @Nullable BackendClient backend,
+            MemoryBudget memory,
             InstantSource clock) {
         this.tokens = tokens;
         this.boards = boards;
-        this.snapshots = new Snapshots(backend);
+        this.snapshots = new Snapshots(backend, memory);
         this.clock = clock;
     }
 

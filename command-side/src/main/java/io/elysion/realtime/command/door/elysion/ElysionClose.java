@@ -19,6 +19,7 @@ enum ElysionClose implements CloseReason {
     BUSY(1013, "Too much at once"),
     NO_MEMORY(1013, "The server is short of memory"),
     TOO_SLOW(1013, "The connection is too slow"),
+    OUT_OF_SYNC(1013, "A change depends on others that did not arrive"),
     MAX_AGE(4001, "Refresh authentication"),
     INVALID_TOKEN(4401, "Invalid or missing token"),
     WRONG_BOARD(4403, "Token is for another board"),
@@ -42,6 +43,8 @@ enum ElysionClose implements CloseReason {
             case UNAVAILABLE -> UNAVAILABLE;
             case NO_MEMORY -> NO_MEMORY;
             case GONE -> GONE;
+            case MISSING -> GONE;
+            case OUT_OF_SYNC -> OUT_OF_SYNC;
             case DISCONNECTED -> DISCONNECTED;
             case STALE -> STALE_COPY;
             case SHUTDOWN -> SHUTDOWN;

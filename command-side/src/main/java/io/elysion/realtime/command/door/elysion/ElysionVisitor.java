@@ -82,7 +82,8 @@ final class ElysionVisitor implements Visitor {
 
     @Override
     public Verdict judge(Submission submission, BoardView board) {
-        if (hasRetired(submission.update().clients(), board)) {
+        if (hasRetired(submission.update().clients(), board)
+                || (submission.inspection() instanceof Change old && board.predatesRebuild(old))) {
             return ElysionClose.STALE_COPY.verdict();
         }
         if (!mayEdit()) {

@@ -61,6 +61,11 @@ final class MembershipWatcher extends Membership {
             }
 
             @Override
+            public void tooLarge(Runnable close) {
+                visit.tooLarge(close);
+            }
+
+            @Override
             public void leave() {
                 connected.remove(visitor);
                 visit.leave();

@@ -6,9 +6,13 @@ import io.elysion.realtime.shared.backend.BackendException;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +25,10 @@ final class Snapshots {
 
     private final @Nullable BackendClient backend;
 
-    Snapshots(@Nullable BackendClient backend) {
+    private final MemoryBudget memory;
+
+    Snapshots(@Nullable BackendClient backend, MemoryBudget memory) {
+        this.memory = memory;
         this.backend = backend;
     }
 
@@ -39,13 +46,14 @@ final class Snapshots {
                 case 404, 410 -> throw new CallRefusedException(404, "No such snapshot");
                 default -> throw unreadable(board, "the backend answered " + answer.status());
             };
-        } catch (BackendException | MalformedException | UnmergeableException e) {
+        } catch (BackendException | MalformedException | UnmergeableException | NoMemoryException e) {
             throw unreadable(board, e.getMessage());
         }
     }
 
-    private static Restore restoreOf(byte[] state) {
-        try (Replica old = Replica.load(Update.scan(state))) {
+    private Restore restoreOf(byte[] state) {
+        try (MemoryAccount account = memory.openAccount();
+                Replica old = account.load(() -> PendingData.loadWithout(Update.scan(state)))) {
             return new Restore(old);
         }
     }

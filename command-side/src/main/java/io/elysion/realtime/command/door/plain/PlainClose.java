@@ -13,6 +13,7 @@ enum PlainClose implements CloseReason {
     BUSY(1013, "Too much at once"),
     NO_MEMORY(1013, "The server is short of memory"),
     TOO_SLOW(1013, "The connection is too slow"),
+    OUT_OF_SYNC(1013, "A change depends on others that did not arrive"),
     MAX_AGE(4001, "Refresh authentication"),
     BAD_NAME(4400, "A document's name is 1 to 1000 characters of percent-encoded UTF-8"),
     TEXT_MESSAGE(4400, "Only binary messages are accepted"),
@@ -38,6 +39,8 @@ enum PlainClose implements CloseReason {
             case UNAVAILABLE -> UNAVAILABLE;
             case NO_MEMORY -> NO_MEMORY;
             case GONE -> GONE;
+            case MISSING -> UNAVAILABLE;
+            case OUT_OF_SYNC -> OUT_OF_SYNC;
             case DISCONNECTED -> DISCONNECTED;
             case STALE -> STALE_COPY;
             case SHUTDOWN -> SHUTDOWN;

@@ -257,6 +257,11 @@ class ElysionVisitorTest {
         }
 
         @Override
+        public boolean predatesRebuild(Change change) {
+            return false;
+        }
+
+        @Override
         public String ownerOf(long client) {
             return owners.get(client);
         }

@@ -55,11 +55,17 @@ public final class HttpDocumentStore implements DocumentStore {
             case 204 -> new SaveResult.Saved(version(response));
             case 409 -> conflict(response, save);
             // To If-Match, 404 may mean that only the document is missing. The first save that follows tells.
-            case 404 -> first ? deleted(board, response) : new SaveResult.Conflict(null);
+            case 404 -> first ? missing(board, response) : new SaveResult.Conflict(null);
             case 410 -> new SaveResult.Deleted();
             case 400, 413, 422 -> new SaveResult.Refused(answered(response));
             default -> throw new StoreException(answered(response));
         };
+    }
+
+    @Override
+    public Absence absenceOf(BoardId board, @Nullable String requestId) {
+        int status = send(BackendRequest.get(path(board)).requestId(requestId)).status();
+        return status == 410 ? Absence.DELETED : Absence.UNCONFIRMED;
     }
 
     @Override
@@ -80,11 +86,11 @@ public final class HttpDocumentStore implements DocumentStore {
     }
 
     /** Only a UUID has a board record that can be missing. For other ids, a 404 comes from something else. */
-    private static SaveResult deleted(BoardId board, BackendResponse response) {
+    private static SaveResult missing(BoardId board, BackendResponse response) {
         if (!UUID_ID.matcher(DocumentIds.of(board)).matches()) {
             throw new StoreException(answered(response) + " to a first save: check BUSINESS_BACKEND_URL");
         }
-        return new SaveResult.Deleted();
+        return new SaveResult.Missing();
     }
 
     /** The backend also answers 409 when its own write fails: then with no document, or with the unchanged one. */

@@ -6,6 +6,7 @@ import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.supabase.Supabase;
@@ -90,7 +91,7 @@ final class SaveWatch {
         if (stored == null) {
             return true;
         }
-        try (Replica union = Replica.load(Update.scan(stored.state()))) {
+        try (Replica union = PendingData.loadWithout(Update.scan(stored.state()))) {
             if (union.merge(Update.scan(written.state())) == null) {
                 return true;
             }

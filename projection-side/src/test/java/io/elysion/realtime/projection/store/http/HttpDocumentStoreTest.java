@@ -65,7 +65,7 @@ class HttpDocumentStoreTest extends DocumentStoreContract {
     }
 
     @Test
-    void aDeletedBoardIsOnlyCertainOnceAFirstSaveIsTurnedDown() {
+    void aBoardThatGets404IsOnlyMissing() {
         UUID id = UUID.randomUUID();
         BoardId board = new BoardId(Namespace.ELYSION, id.toString());
         store.save(board, save("state", NO_VERSION));
@@ -73,7 +73,8 @@ class HttpDocumentStoreTest extends DocumentStoreContract {
 
         assertThat(store.load(board, null)).isEmpty();
         assertThat(store.save(board, save("state", 1))).isEqualTo(new SaveResult.Conflict(null));
-        assertThat(store.save(board, save("state", NO_VERSION))).isEqualTo(new SaveResult.Deleted());
+        assertThat(store.save(board, save("state", NO_VERSION))).isEqualTo(new SaveResult.Missing());
+        assertThat(store.absenceOf(board, null)).isEqualTo(DocumentStore.Absence.UNCONFIRMED);
     }
 
     @Test

@@ -1,0 +1,73 @@
+package io.elysion.realtime.projection.fold;
+
+import io.elysion.realtime.projection.store.Storage;
+import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.projection.store.StoredDocument;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.LostPositionException;
+import io.elysion.realtime.shared.port.BoardDeletedException;
+import io.elysion.realtime.shared.port.BoardMissingException;
+import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.redis.Redis;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides when a board that the store does not find counts as deleted. A proxy answers 404 too, as while its backend is
+ * being replaced, and purging the board then would destroy its unsaved edits and its history.
+ */
+public final class MissingBoards {
+    private static final Logger LOG = LoggerFactory.getLogger(MissingBoards.class);
+    private static final Duration DELETED_AFTER = Duration.ofDays(1);
+
+    private final Storages storages;
+    private final LogLifecycle lifecycle;
+
+    public MissingBoards(Storages storages, LogLifecycle lifecycle) {
+        this.storages = storages;
+        this.lifecycle = lifecycle;
+    }
+
+    /** Reads the store, and fails if that has no document although the head, read before, records a save. */
+    Documents.Stored readSaved(BoardId board, Head head, Author cause) {
+        Storage storage = storages.of(board);
+        Documents.Stored stored = storage.read(board, cause);
+        try {
+            if (stored.version() != StoredDocument.NO_VERSION) {
+                if (head.isMissing()) {
+                    Redis.await(lifecycle.found(board));
+                    throw new LostPositionException();
+                }
+                return stored;
+            }
+            if (head.version() == StoredDocument.NO_VERSION) {
+                return stored;
+            }
+            return switch (storage.store().absenceOf(board, cause.requestId())) {
+                case LOST -> stored;
+                case UNCONFIRMED -> throw missing(board);
+                case DELETED -> throw purge(board);
+            };
+        } catch (RuntimeException e) {
+            stored.replica().close();
+            throw e;
+        }
+    }
+
+    /** Notes one more 404, and returns what the caller is to throw. */
+    public RuntimeException missing(BoardId board) {
+        return Redis.await(lifecycle.missing(board)).compareTo(DELETED_AFTER) >= 0
+                ? purge(board)
+                : new BoardMissingException();
+    }
+
+    public BoardDeletedException purge(BoardId board) {
+        Redis.await(lifecycle.purge(board));
+        LOG.atWarn().addKeyValue("boardId", board.name()).log("The board no longer exists, so its log was purged");
+        return new BoardDeletedException();
+    }
+}
