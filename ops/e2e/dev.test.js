@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { Canvas } from './support/canvas.js';
 import { Child, freePort, tempFolder } from './support/child.js';
+import { until } from './support/eventually.js';
 import { launcher, quickJvm, START_TIMEOUT_MS } from './support/node.js';
 
 async function startDev(context, env) {
@@ -16,6 +17,11 @@ async function startDev(context, env) {
   const canvas = new Canvas(() => address, { user: 'dev' });
   context.after(() => canvas.discard());
   return { dev, canvas: await canvas.connect(), token: new URL(address).searchParams.get('token') };
+}
+
+async function documentAt(port, token) {
+  const headers = { authorization: `Bearer ${token}` };
+  return (await fetch(`http://127.0.0.1:${port}/docs/demo?format=json`, { headers })).json();
 }
 
 function runReadmeSnippet(context, port, token) {
@@ -35,9 +41,10 @@ test('`dev` serves the README’s client, ends on Ctrl-C and keeps the board', a
   const env = { ELYSION_DEV_DIR: tempFolder(), PORT: await freePort() };
   const { dev, canvas, token } = await startDev(context, env);
 
+  canvas.draw('box');
   const snippet = runReadmeSnippet(context, env.PORT, token);
   await snippet.until(() => snippet.stdout.some((line) => line.includes('hello')));
-  const greeting = await canvas.sees('hello');
+  const greeting = await until(async () => (await documentAt(env.PORT, token)).notes?.hello);
   await snippet.kill();
 
   dev.signalGroup('SIGINT');
@@ -48,5 +55,6 @@ test('`dev` serves the README’s client, ends on Ctrl-C and keeps the board', a
   // Without the log, only a save can have kept the board.
   rmSync(join(env.ELYSION_DEV_DIR, 'redis'), { recursive: true });
   const restarted = await startDev(context, env);
-  assert.deepEqual(restarted.canvas.elements.get('hello'), greeting);
+  assert.deepEqual([...restarted.canvas.elements.keys()], ['box']);
+  assert.deepEqual(await documentAt(env.PORT, restarted.token), { notes: { hello: greeting } });
 });

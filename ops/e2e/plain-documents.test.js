@@ -19,13 +19,16 @@ const { cluster, test } = await suite({
 const { a, brief } = await cluster.startNodes({ a: {}, brief: { SOCKET_MAX_AGE_MS: 3000 } });
 
 globalThis.WebSocket ??= WebSocket;
-const page = readFileSync(new URL('../../docs/plain-documents.md', import.meta.url), 'utf8');
-const snippets = [...page.matchAll(/```js\n(.*?)```/gs)]
-  .map(([, code]) => code.replace(/(?<=from ').*(?=')/g, (name) => import.meta.resolve(name)))
-  .join('');
-const { openDocument, watchSaveState } = await import(
-  `data:text/javascript,${encodeURIComponent(snippets)}`
-);
+
+function importSamples(file) {
+  const page = readFileSync(new URL(`../../docs/${file}`, import.meta.url), 'utf8');
+  const samples = [...page.matchAll(/```js\n(.*?)```/gs)]
+    .map(([, code]) => code.replace(/(?<=from ').*(?=')/g, (name) => import.meta.resolve(name)))
+    .join('');
+  return import(`data:text/javascript,${encodeURIComponent(samples)}`);
+}
+const { openDocument, watchSaveState } = await importSamples('plain-documents.md');
+const { openBoard } = await importSamples('elysion.md');
 
 // Each stock client listens for the exit of the process.
 process.setMaxListeners(100);
@@ -98,11 +101,14 @@ describe('plain documents', { concurrency: 3 }, () => {
     assert.deepEqual(Y.encodeStateVector(copy), Y.encodeStateVector(ann.doc));
   });
 
-  test('the documented client outlives its socket and its token', async ({ id }) => {
+  test('the documented client outlives its socket, its token and failures to fetch one', async ({
+    id,
+  }) => {
     const name = `${id}/../100% sure?#\\`;
     let tokens = 0;
     const fetchToken = () => {
       tokens += 1;
+      if (tokens === 1 || tokens === 3) return Promise.reject(new Error('The backend is down'));
       return tokenFor(name, { jti: randomUUID() });
     };
     const provider = await openDocument(brief.wsUrl, name, fetchToken);
@@ -110,10 +116,31 @@ describe('plain documents', { concurrency: 3 }, () => {
     provider.on('connection-close', (event) => codes.push(event?.code));
     await synced(provider);
 
-    await until(() => tokens > 1);
+    await until(() => tokens > 3);
     type(provider, 'Still here');
     await holds(name, 'Still here');
-    assert.deepEqual(codes.slice(0, 2), [4001, 4401]);
+    assert.deepEqual([codes[0], codes[codes.indexOf(4001) + 1]], [4401, 4401]);
+  });
+
+  test('the documented clients keep two documents, or two boards, in one process apart', async ({
+    id,
+  }) => {
+    const door = {
+      docs: (name) => openDocument(a.wsUrl, name, () => tokenFor(name)),
+      yjs: async (name) => {
+        cluster.backend.board(name).members.set('ann', 'editor');
+        return openBoard(a.wsUrl, name, await tokenFor(name, { sub: 'ann' }), new Y.Doc());
+      },
+    };
+    for (const connect of Object.values(door)) {
+      const [one, other, witness] = await Promise.all(
+        [id, randomUUID(), id].map(async (name) => synced(await connect(name))),
+      );
+      type(one, 'Private');
+
+      await until(() => textOf(witness) === 'Private');
+      assert.equal(textOf(other), '');
+    }
   });
 
   for (const suffix of ['/a/b/', '//a;b=c', ' é+😀&=', '|[^]{"}*', '/.a/..b', '😀'.repeat(964)]) {

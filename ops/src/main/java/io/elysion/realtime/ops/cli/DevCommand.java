@@ -65,7 +65,9 @@ final class DevCommand implements Callable<Integer> {
         out.printf("%nReady. These addresses work for %d hours:%n%n", TOKEN_LIFETIME.toHours());
         out.printf("  A whiteboard. A second tab is a second person:%n  %s/whiteboard?board=%s%n%n", pages, BOARD);
         out.printf("  The console, signed in:%n  %s/#token=%s%n%n", pages, operator);
-        out.printf("  An Elysion board:%n  %s/yjs?board=%s&token=%s%n%n", server, BOARD, token);
+        out.printf(
+                "  An Elysion board (y-websocket needs disableBc: true here):%n  %s/yjs?board=%s&token=%s%n%n",
+                server, BOARD, token);
         out.printf("  A document for any y-websocket client:%n  %s/docs/%s?token=%s%n%n", server, BOARD, token);
         out.printf("`%s token NAME` makes a token for another board or document.%n", Build.COMMAND);
         out.printf("Everything is kept in %s. Ctrl-C saves and stops.%n%n", folder.path());
