@@ -1,11 +1,15 @@
 package io.elysion.realtime.ops.settings;
 
 import io.lettuce.core.RedisURI;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -18,6 +22,8 @@ final class Addresses {
 
     private static final Pattern REDIS_HOSTS =
             Pattern.compile("(rediss?://(?:[^/?#]*@)?)([^/?#@,]+,[^/?#@]+)([/?][^@]*|)");
+
+    private static final Pattern VERIFY_PEER = Pattern.compile("(?i)(?<=[?&]verifyPeer=)[^&#]*");
 
     private Addresses() {}
 
@@ -40,10 +46,20 @@ final class Addresses {
                 .toList();
     }
 
-    static Path readableFile(String text) {
+    static Path certificates(String text) {
         Path file = Path.of(text);
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw new IllegalArgumentException("must name a file that this user can read");
+        }
+        String expected = "must name a PEM file of certificates, each from BEGIN CERTIFICATE to END CERTIFICATE";
+        try (InputStream pem = Files.newInputStream(file)) {
+            if (CertificateFactory.getInstance("X.509")
+                    .generateCertificates(pem)
+                    .isEmpty()) {
+                throw new IllegalArgumentException(expected);
+            }
+        } catch (IOException | CertificateException e) {
+            throw new IllegalArgumentException(expected, e);
         }
         return file;
     }
@@ -51,7 +67,7 @@ final class Addresses {
     private static RedisURI redis(String text) {
         String expected =
                 "must look like redis://:password@host:6379, with special characters in the password percent-encoded";
-        URI uri = uri(text, expected);
+        URI uri = uri(VERIFY_PEER.matcher(text).replaceAll(mode -> verifyMode(mode.group(), text)), expected);
         // After a bare # or ? in a password, Lettuce would take the password's start for the host.
         if (text.contains("@") && !String.valueOf(uri.getRawAuthority()).contains("@")) {
             throw new IllegalArgumentException(expected);
@@ -72,6 +88,16 @@ final class Addresses {
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw new IllegalArgumentException(expected);
         }
+    }
+
+    private static String verifyMode(String mode, String url) {
+        if (!url.startsWith("rediss")) {
+            throw new IllegalArgumentException("has verifyPeer, but no TLS: begin it with rediss://");
+        }
+        if (!mode.matches("(?i)FULL|CA|NONE")) {
+            throw new IllegalArgumentException("has a verifyPeer that is none of FULL, CA and NONE");
+        }
+        return mode.toUpperCase(Locale.ROOT);
     }
 
     static URI http(String text) {

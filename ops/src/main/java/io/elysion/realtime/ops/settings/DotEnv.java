@@ -10,12 +10,18 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** A {@code .env} file, which fills the variables that the process was not given. */
 public final class DotEnv {
 
     /** The parser drops everything after an unclosed quote in silence. This last entry shows that it got through. */
     private static final String END = "end-of-file";
+
+    /** Stands for a {@code #} that the parser would take for the start of a comment. It is no character of any text. */
+    private static final String HIDDEN_HASH = "\uFFFF";
+
+    private static final Pattern UNQUOTED_ENTRY = Pattern.compile("[\\w.-]+\\s*=\\s*[^\\s\"']");
 
     private DotEnv() {}
 
@@ -28,7 +34,9 @@ public final class DotEnv {
         Map<String, String> filled = new HashMap<>();
         if (Files.isRegularFile(file)) {
             for (DotenvEntry entry : parse(lines(file))) {
-                filled.put(entry.getKey(), entry.getValue().replaceFirst("^'(.*)'$", "$1"));
+                filled.put(
+                        entry.getKey(),
+                        entry.getValue().replaceFirst("^'(.*)'$", "$1").replace(HIDDEN_HASH, "#"));
             }
             if (filled.remove(END) == null) {
                 throw new StartRefusedException(".env has a double quote that is never closed.");
@@ -44,11 +52,17 @@ public final class DotEnv {
             return (Files.readString(file) + "\n" + END + "=")
                     .lines()
                     .map(line -> line.replaceFirst("^\uFEFF?\\s*(export\\s+)?", ""))
+                    .map(DotEnv::hideHashesInValue)
                     .toList();
         } catch (IOException e) {
             throw new StartRefusedException(
                     ".env cannot be read. Check its permissions, and that it is saved as UTF-8.");
         }
+    }
+
+    /** As in shells and Compose, a comment after an unquoted value needs a space before it. */
+    private static String hideHashesInValue(String line) {
+        return UNQUOTED_ENTRY.matcher(line).lookingAt() ? line.replaceAll("(?<=\\S)#", HIDDEN_HASH) : line;
     }
 
     private static List<DotenvEntry> parse(List<String> lines) {

@@ -1,20 +1,26 @@
 package io.elysion.realtime.ops.settings;
 
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import org.springframework.boot.convert.DurationStyle;
 
 /** Lengths of time as people write them. */
 public final class Durations {
-    private static final String EXPECTED = "must be a time from 1s to 3650d, such as 15m or 12h";
+    private static final String EXPECTED = "must be a time from 1s to 3650d, such as 15m, 12h or 30d";
 
     private Durations() {}
 
-    /** A bare number is seconds. Refuses with a message that continues a name. */
+    /** Refuses with a message that continues a name. */
     public static Duration parse(String text) {
+        if (text.matches("[+-]?\\d+")) {
+            throw new IllegalArgumentException("needs a unit: s, m, h or d, as in 30d");
+        }
+        if (text.matches("[+-]?\\d+M")) {
+            throw new IllegalArgumentException(
+                    "has the unit M, which could mean months or minutes: write days, as in 180d, or m for minutes");
+        }
         Duration duration;
         try {
-            duration = DurationStyle.detectAndParse(text, ChronoUnit.SECONDS);
+            duration = DurationStyle.detectAndParse(text);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(EXPECTED, e);
         }

@@ -30,6 +30,7 @@ public record Settings(
         LogSettings log) {
 
     private static final int MAX_PORT = 65_535;
+    private static final int MIN_HISTORY_BYTES = 4096;
     public static final Duration SHORTEST_RETENTION = Duration.ofDays(7);
 
     /** Throws a {@link StartRefusedException} with one line for each problem. */
@@ -53,7 +54,16 @@ public record Settings(
     private static RedisAddress redis(Variables variables) {
         return new RedisAddress(
                 variables.parsed("REDIS_URL", "redis://localhost:6379", Addresses::redisSeeds),
-                variables.parsed("REDIS_CA_FILE", Addresses::readableFile).orElse(null));
+                variables.parsed("REDIS_CA_FILE", Addresses::certificates).orElse(null));
+    }
+
+    private static HistoryLimits history(Variables variables) {
+        long bytes = variables.number("HISTORY_MAX_BYTES", 128L << 20, 0, 1L << 40);
+        // Such a number was meant as megabytes, and one node with it would remove the history of all.
+        if (bytes != 0 && bytes < MIN_HISTORY_BYTES) {
+            variables.problem("HISTORY_MAX_BYTES", "counts bytes, and must be 0 or at least " + MIN_HISTORY_BYTES);
+        }
+        return new HistoryLimits(variables.parsed("HISTORY_MAX_AGE", "7d", Durations::parse), bytes);
     }
 
     /** How long Redis remembers a saved board that nobody opens. Its history needs the head's numbering. */
@@ -83,9 +93,7 @@ public record Settings(
                 variables.millis("PING_INTERVAL_MS", 15_000, 1),
                 variables.number("MAX_UNSAVED_LOG_BYTES", 64L << 20, 1024, 1L << 40),
                 LimitSettings.read(variables),
-                new HistoryLimits(
-                        variables.parsed("HISTORY_MAX_AGE", "7d", Durations::parse),
-                        variables.number("HISTORY_MAX_BYTES", 128L << 20, 0, 1L << 40)),
+                history(variables),
                 elysion,
                 codeSync,
                 ConsoleSettings.read(variables, port),

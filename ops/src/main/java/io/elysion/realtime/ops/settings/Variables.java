@@ -55,7 +55,7 @@ final class Variables {
     /** The parser refuses with an {@link IllegalArgumentException} whose message continues the variable's name. */
     <T> Optional<T> parsed(String name, Function<String, T> parser) {
         try {
-            return text(name).map(parser);
+            return text(name).map(Placeholders::refuseIn).map(parser);
         } catch (IllegalArgumentException e) {
             problem(name, String.valueOf(e.getMessage()));
             return Optional.empty();

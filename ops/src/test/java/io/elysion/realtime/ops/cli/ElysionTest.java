@@ -70,7 +70,8 @@ class ElysionTest {
                 "token",
                 "token b --role admin",
                 "token b --ttl soon",
-                "token b --ttl 0",
+                "token b --ttl 0s",
+                "token b --ttl 30",
                 "token b --user=",
                 "token b --ops",
                 "token --ops --role viewer"

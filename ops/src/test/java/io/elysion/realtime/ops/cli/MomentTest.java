@@ -26,7 +26,8 @@ class MomentTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "-1", "yesterday", "soon ago", "2026-02-30", "99999999999999999999"})
+    @ValueSource(
+            strings = {"", "-1", "yesterday", "soon ago", "30 ago", "6M ago", "2026-02-30", "99999999999999999999"})
     void anythingElseIsExplained(String text) {
         assertThatThrownBy(() -> Moment.parse(text, NOW, ZoneOffset.UTC)).hasMessageContaining("10m ago");
     }

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DotEnvTest {
 
@@ -46,6 +48,21 @@ class DotEnvTest {
                         "a\nb",
                         "URL",
                         "redis://:p%40ss@host?x=1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+                    A=abc#def                     | abc#def
+                    A=#abc##                      | #abc##
+                    A=a#b # it's "why"#           | a#b
+                    export A = a#b                | a#b
+                    A= # nothing                  | ~~
+                    A="a#b"#why                   | a#b
+                    A='a #b'                      | a #b
+                    A=redis-sentinel://a:1#boards | redis-sentinel://a:1#boards
+                    """)
+    void aHashStartsACommentOnlyAfterASpaceOrAClosingQuote(String line, String value) throws IOException {
+        assertThat(read(line, Map.of())).isEqualTo(Map.of("A", value));
     }
 
     @Test

@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.SslVerifyMode;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SettingsTest {
@@ -103,6 +106,10 @@ class SettingsTest {
                 "ROOM_EVICT_AFTER_MS=30s",
                 "MAX_UPDATE_BYTES=99999999999999999999",
                 "PING_INTERVAL_MS=0",
+                "HISTORY_MAX_BYTES=512",
+                "REDIS_URL=rediss://:hunter2@host?verifyPeer=false",
+                "REDIS_URL=redis://:hunter2@host?verifyPeer=CA",
+                "REDIS_CA_FILE=pom.xml",
                 "ROLE=hunter2",
                 "PLAIN_DOCS=hunter2",
                 "WS_TOKEN_SECRET=hunter2",
@@ -219,6 +226,62 @@ class SettingsTest {
                         .block()
                         .getPassword()))
                 .isEqualTo("p@ss");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"90m, PT90M", "12H, PT12H", "30d, P30D", "PT6M, PT6M"})
+    void readsATimeWithAClearUnit(String text, Duration time) {
+        assertThat(Settings.from(elysion("HISTORY_MAX_AGE=" + text)).history().maxAge())
+                .isEqualTo(time);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"30, needs a unit", "+30, needs a unit", "6M, months or minutes", "P6M, such as", "6mo, such as"})
+    void refusesATimeWhoseUnitIsMissingOrAmbiguous(String text, String explanation) {
+        assertThat(refusal(elysion("HISTORY_MAX_AGE=" + text)))
+                .startsWith("HISTORY_MAX_AGE")
+                .contains(explanation);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WS_TOKEN_SECRET=${ELYSION_PRODUCTION_WS_TOKEN_SECRET}",
+                "WS_TOKEN_SECRET=${SECRET:?set it in the deployment's settings}",
+                "WS_TOKEN_SECRET=$ELYSION_PRODUCTION_WS_TOKEN_SECRET",
+                "WS_TOKEN_SECRET=%ELYSION_PRODUCTION_WS_TOKEN_SECRET%",
+                "WS_TOKEN_SECRET=$(head -c 32 /dev/urandom | base64)",
+                "INTERNAL_API_SECRET=${{ shared.ELYSION_INTERNAL_API_SECRET }}",
+                "OPS_TOKEN_SECRET={{ .Values.elysion.operatorsSecret }}",
+                "SUPABASE_SECRET_KEY=${KEY}",
+                "DATABASE_URL=postgres://me:${PASSWORD}@db/boards",
+                "DATABASE_URL=postgres://me:$(PASSWORD)@db/boards",
+                "REDIS_URL=redis://:$PASSWORD@host",
+                "OTEL_EXPORTER_OTLP_LOGS_HEADERS=authorization=Bearer ${KEY}"
+            })
+    void refusesAPlaceholderThatNothingExpanded(String entry) {
+        assertThat(refusal(both(entry))).startsWith(entry.split("=", 2)[0] + " holds a placeholder");
+    }
+
+    @Test
+    void aRandomKeyMayHoldDollarsAndBraces() {
+        String key = "$Kq7${9x}%Zr%v$(p!2`w{{#}}Lm$AB4e8Tn";
+
+        assertThat(ElysionSettings.tokenSecret(elysion("WS_TOKEN_SECRET=" + key)))
+                .contains(new Secret(key));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "rediss://host, FULL",
+        "rediss://host?verifypeer=ca, CA",
+        "rediss://my_valkey:6380/2?verifyPeer=NONE, NONE",
+        "'rediss://a:1,b:2?verifyPeer=CA', CA"
+    })
+    void verifyPeerHoldsForEveryHost(String url, SslVerifyMode mode) {
+        assertThat(Settings.redis(Map.of("REDIS_URL", url)).seeds())
+                .isNotEmpty()
+                .allMatch(seed -> seed.isSsl() && seed.getVerifyMode() == mode);
     }
 
     @Test
