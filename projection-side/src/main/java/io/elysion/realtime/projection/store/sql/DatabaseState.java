@@ -22,8 +22,9 @@ import java.util.stream.Stream;
  * @param identity that of {@link SqlDocumentStore}; empty until a node has created the tables
  * @param obstacles what keeps a node from saving there, each with its remedy
  * @param isDurable whether a commit waits for the disk
+ * @param isPublic whether every role, or one of Supabase's public API, may read or change the documents
  */
-public record DatabaseState(Optional<String> identity, List<String> obstacles, boolean isDurable) {
+public record DatabaseState(Optional<String> identity, List<String> obstacles, boolean isDurable, boolean isPublic) {
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final int OLDEST_POSTGRES = 13;
 
@@ -49,7 +50,7 @@ public record DatabaseState(Optional<String> identity, List<String> obstacles, b
             obstacles.add(folder + " is not a folder that this user can write to: change it, or DATABASE_URL");
         }
         if (!Files.exists(file)) {
-            return new DatabaseState(Optional.empty(), obstacles, true);
+            return new DatabaseState(Optional.empty(), obstacles, true, false);
         }
         if (!Files.isWritable(file)) {
             obstacles.add("This user cannot write to " + file + ": change its owner or permissions");
@@ -57,13 +58,12 @@ public record DatabaseState(Optional<String> identity, List<String> obstacles, b
         // Not read-only, since such a connection leaves the write-ahead log's files behind.
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file)) {
             boolean hasTables = holds(connection, "EXISTS (SELECT 1 FROM sqlite_master WHERE name = 'elysion_store')");
-            return new DatabaseState(hasTables ? identity(connection) : Optional.empty(), obstacles, true);
+            return new DatabaseState(hasTables ? identity(connection) : Optional.empty(), obstacles, true, false);
         }
     }
 
     private static DatabaseState ofPostgres(PostgresUrl url) throws SQLException {
-        Properties properties = new Properties();
-        properties.putAll(url.properties());
+        Properties properties = url.driverProperties();
         properties.setProperty("loginTimeout", Long.toString(TIMEOUT.toSeconds()));
         properties.setProperty("socketTimeout", Long.toString(TIMEOUT.toSeconds()));
         try (Connection connection = DriverManager.getConnection(url.jdbcUrl(), properties)) {
@@ -73,7 +73,12 @@ public record DatabaseState(Optional<String> identity, List<String> obstacles, b
                     obstaclesInPostgres(connection, hasTables),
                     holds(
                             connection,
-                            "current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'"));
+                            "current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'"),
+                    hasTables && holds(connection, """
+                            bool_or(has_table_privilege(role, 'elysion_documents', 'SELECT, INSERT, UPDATE, DELETE'))
+                            FROM unnest(ARRAY['public', 'anon', 'authenticated']) AS role
+                            WHERE role = 'public' OR to_regrole(role) IS NOT NULL
+                            """));
         }
     }
 

@@ -53,13 +53,21 @@ final class Migrations {
         }
     }
 
+    /**
+     * All in one transaction. Behind a pooler it then needs only one server connection, and leaves no setting on it for
+     * other clients. And no other role sees a new table before the rights to it are revoked.
+     */
     private static void applyToPostgres(DataSource database) throws SQLException {
-        // The lock lasts as long as this transaction, which the pool rolls back on close.
-        try (Connection holder = database.getConnection();
-                Statement lock = holder.createStatement()) {
-            holder.setAutoCommit(false);
-            lock.execute("SELECT pg_advisory_xact_lock(" + ADVISORY_LOCK + ")");
-            migrate("postgresql", database);
+        try (Connection connection = database.getConnection();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            // At a stricter level, a node that waited for the lock would not see what the one before it has done.
+            statement.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            statement.execute("SELECT pg_advisory_xact_lock(" + ADVISORY_LOCK + ")");
+            migrate("postgresql", SingleTransaction.of(database, connection));
+            // The driver would turn the commit of a transaction that has failed into a rollback, but this throws.
+            statement.execute("SELECT 1");
+            connection.commit();
         }
     }
 

@@ -39,14 +39,11 @@ final class Pool implements AutoCloseable {
                 yield "jdbc:sqlite:" + sqlite.file();
             }
             case PostgresUrl postgres -> {
-                properties.setProperty("ApplicationName", "elysion-realtime");
                 properties.setProperty("tcpKeepAlive", "true");
                 properties.setProperty("connectTimeout", Long.toString(timeout.toSeconds()));
                 properties.setProperty("cancelSignalTimeout", Long.toString(timeout.toSeconds()));
                 properties.setProperty("socketTimeout", Long.toString(3 * timeout.toSeconds()));
-                // Error details can quote a row, and with it a document.
-                properties.setProperty("logServerErrorDetail", "false");
-                properties.putAll(postgres.properties());
+                properties.putAll(postgres.driverProperties());
                 yield postgres.jdbcUrl();
             }
         };

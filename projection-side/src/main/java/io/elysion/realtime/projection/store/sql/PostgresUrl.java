@@ -4,10 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,14 +26,6 @@ record PostgresUrl(String hosts, String database, Map<String, String> properties
 
     private static final Pattern HOST =
             Pattern.compile("(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?::(?<port>[1-9]\\d{0,4}))?");
-    private static final List<String> SSL_MODES =
-            List.of("disable", "allow", "prefer", "require", "verify-ca", "verify-full");
-
-    /** The options that psql and the JDBC driver spell differently. */
-    private static final Map<String, String> DRIVER_NAMES = Map.of(
-            "application_name", "ApplicationName",
-            "channel_binding", "channelBinding",
-            "connect_timeout", "connectTimeout");
 
     static PostgresUrl afterScheme(String text) {
         Matcher url = SHAPE.matcher(text);
@@ -67,34 +57,15 @@ record PostgresUrl(String hosts, String database, Map<String, String> properties
     }
 
     private static Map<String, String> options(String query) {
-        Map<String, String> options = new HashMap<>();
+        Map<String, String> options = new LinkedHashMap<>();
         for (String option : query.isEmpty() ? new String[0] : query.split("&", -1)) {
             String[] pair = option.split("=", 2);
             if (pair.length < 2) {
                 throw new IllegalArgumentException("has an option that is not name=value");
             }
-            String name = DRIVER_NAMES.getOrDefault(pair[0], pair[0]);
-            // The driver ignores what it does not know, so a misspelt sslmode would quietly do without TLS.
-            if (!driverKnows(name)) {
-                throw new IllegalArgumentException("has an option that PostgreSQL's JDBC driver does not know"
-                        + (options.containsKey("password") ? "" : ": " + name));
-            }
-            options.put(name, decode(pair[1]));
+            options.put(pair[0], decode(pair[1]));
         }
-        if (!SSL_MODES.contains(options.getOrDefault("sslmode", "prefer"))) {
-            throw new IllegalArgumentException("has an sslmode that is none of " + String.join(", ", SSL_MODES));
-        }
-        return options;
-    }
-
-    private static boolean driverKnows(String option) {
-        String anyUrl = "jdbc:postgresql:any";
-        try {
-            return Arrays.stream(DriverManager.getDriver(anyUrl).getPropertyInfo(anyUrl, new Properties()))
-                    .anyMatch(property -> property.name.equals(option));
-        } catch (SQLException e) {
-            throw new IllegalStateException("PostgreSQL's JDBC driver is missing", e);
-        }
+        return PostgresOptions.forDriver(options);
     }
 
     @SuppressWarnings("UnusedException") // The cause would quote a part of the password.
@@ -104,6 +75,18 @@ record PostgresUrl(String hosts, String database, Map<String, String> properties
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("has a % without two hex digits after it; write % itself as %25");
         }
+    }
+
+    /** The URL's own properties, over those that every connection needs. */
+    Properties driverProperties() {
+        Properties all = new Properties();
+        all.setProperty("ApplicationName", "elysion-realtime");
+        // A pooler may give each transaction another server connection, where a named statement is missing or taken.
+        all.setProperty("prepareThreshold", "0");
+        // Error details can quote a row, and with it a document.
+        all.setProperty("logServerErrorDetail", "false");
+        all.putAll(properties);
+        return all;
     }
 
     String jdbcUrl() {

@@ -47,6 +47,20 @@ class DatabaseUrlTest {
                 .hasToString("postgresql://my_db:6543/my%20boards");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "pgbouncer=true&connection_limit=1&pool_timeout=0&sslmode=require, sslmode=require",
+        "sslmode=require&supa=base-pooler.x&workaround=supabase-pooler.vercel, sslmode=require",
+        "sslmode=no-verify&schema=public, sslmode=require",
+        "schema=boards&sslnegotiation=direct, currentSchema=boards&sslNegotiation=direct",
+        "gssencmode=disable&channel_binding=require, gssEncMode=disable&channelBinding=require",
+        "sslmode=require&sslrootcert=system, sslmode=verify-full&sslrootcert=system"
+    })
+    void takesTheOptionsThatHostsWriteForOtherClients(String given, String meant) {
+        assertThat(DatabaseUrl.parse("postgres://db/boards?" + given))
+                .isEqualTo(DatabaseUrl.parse("postgres://db/boards?" + meant));
+    }
+
     @Test
     void takesSeveralHostsAndCredentialsAmongTheOptions() {
         assertThat(DatabaseUrl.parse("jdbc:postgresql://[::1]:5433,standby/boards?user=me&password=hunter2"))
@@ -69,6 +83,7 @@ class DatabaseUrlTest {
         "postgres://me:hunter2@db, must name a database",
         "postgres://me:hunter2@db/boards?sslmod=require, does not know: sslmod",
         "postgres://me:hunter2@db/boards?sslmode=yes, verify-full",
+        "postgres://me:hunter2@db/boards?sslmode=disable&sslrootcert=system, needs TLS",
         "postgres://db/boards?password=a&hunter2, name=value",
         "postgres://db/boards?password=a&hunter2=b, does not know",
         "sqlite:, must name a file",

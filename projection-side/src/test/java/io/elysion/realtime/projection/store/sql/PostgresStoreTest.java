@@ -1,6 +1,7 @@
 package io.elysion.realtime.projection.store.sql;
 
 import static io.elysion.realtime.projection.store.StoredDocument.NO_VERSION;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -11,6 +12,8 @@ import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.UUID;
@@ -27,6 +30,72 @@ class PostgresStoreTest extends SqlStoreContract {
         String name = "test_" + UUID.randomUUID().toString().replace("-", "");
         execute(connection(DatabaseUrl.parse(SERVER.url())), "CREATE DATABASE " + name);
         return DatabaseUrl.parse(SERVER.url(name));
+    }
+
+    @Test
+    void newTablesAreClosedToOtherRolesWhateverTheDefaultPrivileges() throws SQLException {
+        grantByDefault();
+
+        connect().save(BOARD, save("private", NO_VERSION));
+
+        assertThat(rolesWithAccess()).isNull();
+    }
+
+    @Test
+    void theTablesOfTheFirstReleaseAreClosedAndAnApplicationsOwnStayOpen() throws SQLException, IOException {
+        grantByDefault();
+        execute(connection(url), Files.readString(Path.of("../ops/e2e/formats/fixtures/0.1.0/postgresql.sql")));
+        assertThat(DatabaseState.of(url).isPublic()).isTrue();
+
+        connect();
+        assertThat(rolesWithAccess()).isNull();
+        assertThat(DatabaseState.of(url).isPublic()).isFalse();
+
+        execute(connection(url), "CREATE TABLE elysion_theirs ()");
+        connect();
+        assertThat(query("SELECT has_table_privilege('anon', 'elysion_theirs', 'SELECT')"))
+                .isEqualTo("t");
+    }
+
+    @Test
+    void aStartClosesRestoredTablesToThePublicAndKeepsAnOperatorsOwnGrant() throws SQLException {
+        grantByDefault();
+        connect();
+        execute(connection(url), "GRANT ALL ON ALL TABLES IN SCHEMA public TO PUBLIC, anon, authenticated, \"Backup\"");
+
+        connect();
+
+        assertThat(rolesWithAccess()).isEqualTo("Backup");
+    }
+
+    @Test
+    void aMigrationThatFailsLeavesNothingBehind() throws SQLException {
+        execute(connection(url), "CREATE TABLE elysion_store ()");
+
+        assertThatThrownBy(this::connect).hasMessageContaining("\"elysion_store\" already exists");
+
+        assertThat(query("SELECT string_agg(tablename, ',') FROM pg_tables WHERE schemaname = 'public'"))
+                .isEqualTo("elysion_store");
+    }
+
+    /** As older Supabase projects do, and more. */
+    private void grantByDefault() throws SQLException {
+        execute(connection(url), """
+                DO $$ BEGIN
+                    CREATE ROLE anon; CREATE ROLE authenticated; CREATE ROLE "Backup";
+                EXCEPTION WHEN duplicate_object THEN END $$;
+                ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON TABLES TO PUBLIC, anon, authenticated, "Backup"
+                """);
+    }
+
+    /** Looks at every table, so that one which a later migration adds cannot be forgotten. */
+    private String rolesWithAccess() throws SQLException {
+        return query("""
+                SELECT string_agg(DISTINCT role, ',')
+                FROM pg_class, unnest(ARRAY['anon', 'authenticated', 'Backup']) AS role
+                WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+                    AND has_table_privilege(role, oid, 'SELECT, INSERT, UPDATE, DELETE, TRUNCATE, REFERENCES, TRIGGER')
+                """);
     }
 
     @Test
