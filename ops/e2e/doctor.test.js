@@ -68,15 +68,23 @@ test('it works with TLS, the documented ACL and Supabase, and prints no secret',
 
   const good = await doctor({
     ...settings,
-    REDIS_CA_FILE: server.certificate,
+    REDIS_CA_FILE: server.caFile,
     SUPABASE_SECRET_KEY: supabase.serverKey,
   });
-  const bad = await doctor({ ...settings, SUPABASE_SECRET_KEY: 'sb_publishable_4f9c' });
+  const bad = await doctor({
+    ...settings,
+    REDIS_URL: `${settings.REDIS_URL}?verifyPeer=CA`,
+    SUPABASE_SECRET_KEY: 'sb_publishable_4f9c',
+  });
 
   assert.match(good.out, /^store +ok +Supabase at/m);
   assert.equal(good.code, 0, good.out);
   assert.match(bad.out, /^secrets +failed .*publishable one/m);
-  assert.match(bad.out, /^redis +unreachable .*certification path.*REDIS_CA_FILE/m);
+  assert.match(
+    bad.out,
+    /^redis +unreachable .*certification path.*REDIS_CA_FILE.*verifyPeer=NONE/m,
+  );
+  assert.equal(bad.err, '');
   assert.match(bad.out, /^store +unreachable .*401.*SUPABASE_SECRET_KEY/m);
   assert.equal(bad.code, 4);
   const printed = JSON.stringify([good, bad]);
@@ -89,4 +97,32 @@ test('it works with TLS, the documented ACL and Supabase, and prints no secret',
   ]) {
     assert.ok(!printed.includes(secret));
   }
+});
+
+test('it says what a managed Redis and a new Supabase project need, with no stack trace', async (context) => {
+  const server = await startLockedDown('elysion on >word ~* &* +@all', 'DNS:another.example');
+  const supabase = await new Supabase().start();
+  endsWith(context, [server]);
+  context.after(() => supabase.stop());
+  supabase.intercept(({ name }) => name !== 'collaboration_documents' && [403, { code: '42501' }]);
+  const url = `rediss://elysion:word@${server.address}`;
+
+  // Two hosts are taken for a Cluster, whose client would log each failure itself.
+  const misnamed = await doctor({
+    REDIS_URL: `${url},${server.address}`,
+    REDIS_CA_FILE: server.caFile,
+  });
+  const unchecked = await doctor({
+    REDIS_URL: `${url}?verifyPeer=NONE`,
+    SUPABASE_URL: supabase.url,
+    SUPABASE_SECRET_KEY: supabase.serverKey,
+  });
+
+  assert.match(misnamed.out, /^redis +unreachable .*another name.*verifyPeer=CA/m);
+  assert.match(unchecked.out, /^redis +warning +With verifyPeer=NONE/m);
+  assert.match(unchecked.out, /^clock +ok/m);
+  for (const table of ['code_sessions', 'room_members']) {
+    assert.match(unchecked.out, new RegExp(`^store +failed .*${table}.*codesync-grants.sql`, 'm'));
+  }
+  assert.deepEqual([misnamed.code, misnamed.err, unchecked.code, unchecked.err], [4, '', 1, '']);
 });

@@ -94,14 +94,15 @@ test('a Cluster spreads the boards, and a frozen master degrades only its own', 
   await Promise.all(rooms.flatMap(({ board, ann }) => [ann.sees('after'), board.stores('after')]));
 });
 
-test('a node works over TLS, as an ACL user who may touch only its own keys', async (board, context) => {
+test('a node works over TLS with verifyPeer=CA, as an ACL user who may touch only its own keys', async (board, context) => {
   const server = await startLockedDown(
     'elysion on >p@ss/word ~elysion:* &elysion:* +@all -@dangerous +info',
+    'DNS:another.example',
   );
   const { a } = await cluster.startNodes({
     a: {
-      REDIS_URL: `rediss://elysion:p%40ss%2Fword@${server.address}`,
-      REDIS_CA_FILE: server.certificate,
+      REDIS_URL: `rediss://elysion:p%40ss%2Fword@${server.address}?verifyPeer=CA`,
+      REDIS_CA_FILE: server.caFile,
     },
   });
   endsWith(context, [a], [server]);

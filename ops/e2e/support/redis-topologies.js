@@ -66,16 +66,20 @@ export async function startThreeMasters() {
   return masters;
 }
 
-/** A server that speaks only TLS, under a certificate of its own, and knows only one ACL user. */
-export async function startLockedDown(aclUser) {
+/** A server that speaks only TLS, under a private CA, and knows only one ACL user. */
+export async function startLockedDown(aclUser, certifiedName = 'IP:127.0.0.1') {
   const folder = tempFolder();
-  const [key, certificate] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
-  await run('openssl', [
-    ...'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1'.split(
-      ' ',
-    ),
-    ...['-keyout', key, '-out', certificate],
-  ]);
+  const certify = (options) =>
+    run(
+      'openssl',
+      `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 ${options}`.split(' '),
+      { cwd: folder },
+    );
+  await certify('-subj /CN=authority -keyout ca.key -out ca.pem');
+  await certify(
+    `-subj /CN=redis -addext subjectAltName=${certifiedName} -CA ca.pem -CAkey ca.key -keyout key.pem -out redis.pem`,
+  );
+  const [key, certificate] = [join(folder, 'key.pem'), join(folder, 'redis.pem')];
   const server = await startServer(
     [
       'port 0',
@@ -87,5 +91,5 @@ export async function startLockedDown(aclUser) {
     ],
     { portSetting: 'tls-port' },
   );
-  return { ...server, certificate };
+  return { ...server, caFile: join(folder, 'ca.pem') };
 }

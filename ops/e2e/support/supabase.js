@@ -86,7 +86,8 @@ export class Supabase {
       if (answer) return answer;
     }
     if (call.name === 'user') return this.#user(call.bearer);
-    if (call.bearer !== this.serverKey) return failure(401, 'PGRST301', 'Invalid JWT');
+    // The secret key is no JWT, so it belongs in `apikey` alone.
+    if (call.bearer) return failure(401, 'PGRST301', 'Invalid JWT');
     if (call.name === 'rpc/persist_collaboration_document') {
       const answer = this.#persist(call.body);
       return call.losesReply ? [502] : answer;

@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.cli;
 import io.elysion.realtime.ops.doctor.Doctor;
 import io.elysion.realtime.ops.doctor.Finding;
 import io.elysion.realtime.ops.doctor.Finding.Status;
+import io.elysion.realtime.ops.logging.Logging;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -30,6 +31,7 @@ final class DoctorCommand extends OperatorCommand {
 
     @Override
     int run(Terminal terminal) {
+        Logging.silenceLibraries();
         List<Finding> findings = Doctor.examine(elysion.environment(), Path.of(".env"), InstantSource.system());
         Table table = new Table(terminal, "CHECK", "STATUS", "FINDING");
         for (Finding finding : findings) {

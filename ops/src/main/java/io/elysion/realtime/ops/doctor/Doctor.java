@@ -15,9 +15,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** One examination of the deployment that {@code serve} would join with the same environment. */
 public final class Doctor {
+    private static final Pattern OTHER_NAME = Pattern.compile("No (subject alternative|name matching)");
+    private static final Pattern UNTRUSTED =
+            Pattern.compile("certification path|trust anchor|[Ss]ignature (check failed|does not match)");
+
     private final List<Finding> findings = new ArrayList<>();
     private final ClockCheck clock;
 
@@ -56,11 +61,12 @@ public final class Doctor {
         Optional<String> obstacle =
                 Reachability.obstacleTo(settings.redis()).flatMap(first -> Reachability.obstacleTo(settings.redis()));
         if (obstacle.isPresent()) {
-            findings.add(Check.REDIS.unreachable(
-                    "Cannot connect: " + obstacle.get(),
-                    "Check that Redis runs, and the address and password in REDIS_URL. TLS needs rediss:// and, for a"
-                            + " private certificate, REDIS_CA_FILE."));
+            findings.add(Check.REDIS.unreachable("Cannot connect: " + obstacle.get(), remedyFor(obstacle.get())));
             return;
+        }
+        if (settings.redis().seeds().stream().anyMatch(seed -> seed.isSsl() && !seed.isVerifyPeer())) {
+            findings.add(Check.REDIS.warning("With verifyPeer=NONE, whoever is on the way to Redis can pose as it: if"
+                    + " your host offers its CA's certificate, set REDIS_CA_FILE and verifyPeer=CA."));
         }
         try (Redis redis = Redis.open(settings.redis())) {
             findings.addAll(new RedisCheck(redis, settings.history().maxBytes()).examine());
@@ -69,6 +75,22 @@ public final class Doctor {
         } catch (RedisUnavailableException e) {
             findings.add(Check.REDIS.unreachable(String.valueOf(e.getMessage()), "Check the server and its ACL."));
         }
+    }
+
+    /** The JDK tells a certificate's faults apart only in words. Trying without the check would give the password away. */
+    private static String remedyFor(String obstacle) {
+        if (OTHER_NAME.matcher(obstacle).find()) {
+            return "Redis's certificate is for another name. Use that name in REDIS_URL, or else add ?verifyPeer=CA to"
+                    + " it, which checks only who signed the certificate.";
+        }
+        if (UNTRUSTED.matcher(obstacle).find()) {
+            return "Redis's certificate is not signed by a trusted CA. Set REDIS_CA_FILE to your host's CA certificate."
+                    + " If the host offers none, add ?verifyPeer=NONE to REDIS_URL, which encrypts but checks nothing.";
+        }
+        if (obstacle.contains("certificate_required")) {
+            return "Redis asks for a client certificate, and nodes have none: set tls-auth-clients to no.";
+        }
+        return "Check that Redis runs, and the address and password in REDIS_URL. TLS needs rediss://.";
     }
 
     private void skipTheRest(String reason) {

@@ -17,6 +17,6 @@ public record Finding(Check check, Status status, String message) {
 
     public Finding {
         // Messages quote libraries and servers.
-        message = Redaction.apply(message);
+        message = Redaction.apply(message).replaceAll("\\s+", " ");
     }
 }

@@ -13,12 +13,13 @@ import io.elysion.realtime.shared.backend.BackendException;
 import io.elysion.realtime.shared.backend.BackendHttp;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
-import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.supabase.Supabase;
+import io.elysion.realtime.shared.supabase.SupabaseException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -31,6 +32,12 @@ final class StoreCheck {
 
     private static final String NO_BOARD = new UUID(0, 0).toString();
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+    /** What a node reads of each table. */
+    private static final Map<String, String> CODESYNC_COLUMNS = Map.of(
+            "room_members", "user_id,role",
+            "code_sessions", "id,type,code",
+            "collaboration_documents", "state_base64,revision,updated_at");
 
     private final ClockCheck clock;
     private final Consumer<Finding> report;
@@ -69,6 +76,10 @@ final class StoreCheck {
                     + (state.identity().isPresent()
                             ? " has the tables."
                             : " is new. The first node creates the tables.")));
+        }
+        if (state.isPublic()) {
+            report.accept(Check.STORE.failed("PUBLIC, anon or authenticated may read or change elysion_documents: start"
+                    + " a node as the table's owner, which revokes that."));
         }
         if (!state.isDurable()) {
             report.accept(Check.STORE.warning(
@@ -119,17 +130,34 @@ final class StoreCheck {
     }
 
     private Optional<String> examineSupabase(CodeSyncSettings door) {
-        try (SupabaseStore store =
-                new SupabaseStore(new Supabase(door.supabase(), door.serverKey().value()), clock.time())) {
-            store.load(new BoardId(Namespace.CODESYNC, NO_BOARD), null);
-            report.accept(
-                    Check.STORE.ok(store.identity() + " accepts the key, and has CodeSync's table of documents."));
+        Supabase supabase = new Supabase(door.supabase(), door.serverKey().value());
+        try (SupabaseStore store = new SupabaseStore(supabase, clock.time())) {
+            List<Finding> failures = CODESYNC_COLUMNS.entrySet().stream()
+                    .sorted(Map.Entry.comparingByKey())
+                    .flatMap(table -> failureToRead(supabase, table.getKey(), table.getValue()).stream())
+                    .toList();
+            failures.forEach(report);
+            if (failures.isEmpty()) {
+                report.accept(Check.STORE.ok(store.identity() + " lets the key read CodeSync's three tables."));
+            }
             return Optional.of(store.identity());
-        } catch (StoreException e) {
+        } catch (SupabaseException e) {
             report.accept(Check.STORE.unreachable(
                     String.valueOf(e.getMessage()),
                     "Check SUPABASE_URL and SUPABASE_SECRET_KEY, and that CodeSync's migrations have run."));
             return Optional.empty();
+        }
+    }
+
+    private static Optional<Finding> failureToRead(Supabase supabase, String table, String columns) {
+        try {
+            supabase.row(table, columns, Map.of("room_id", NO_BOARD));
+            return Optional.empty();
+        } catch (SupabaseException e) {
+            if (!e.isPermissionDenied()) {
+                throw new SupabaseException("Reading " + table + ": " + e.getMessage());
+            }
+            return Optional.of(Check.STORE.failed("Reading " + table + ": " + e.getMessage() + "."));
         }
     }
 }

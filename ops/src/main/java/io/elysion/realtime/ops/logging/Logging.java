@@ -20,15 +20,18 @@ import org.slf4j.bridge.SLF4JBridgeHandler;
 /** The process's logging. Closing it sends the lines that still wait for export. */
 public final class Logging implements AutoCloseable {
 
-    /** Marks an error after which the process ends. SLF4J has no such level. */
-    public static final Marker FATAL = MarkerFactory.getMarker("FATAL");
-
     /**
      * These quote addresses, headers or raw buffers even in warnings. What matters of it is logged by us: a request that
      * failed, a socket that ended, a start that failed.
      */
     private static final List<String> SILENCED =
             List.of("org.eclipse.jetty", "org.springframework.web", "org.springframework.boot");
+
+    /**
+     * Marks an error after which the process ends. SLF4J has no such level. This constant comes last, because making it
+     * may start Logback, which calls {@link #route}.
+     */
+    public static final Marker FATAL = MarkerFactory.getMarker("FATAL");
 
     private final Optional<OtlpExport> export;
 
@@ -50,6 +53,14 @@ public final class Logging implements AutoCloseable {
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
         return new Logging(export);
+    }
+
+    /** For a command that reports every failure in its own words, where a library would add a stack trace. */
+    public static void silenceLibraries() {
+        ((LoggerContext) LoggerFactory.getILoggerFactory())
+                .getLogger(Logger.ROOT_LOGGER_NAME)
+                .setLevel(Level.OFF);
+        SLF4JBridgeHandler.removeHandlersForRootLogger();
     }
 
     static Consumer<LogLine> printer(LogSettings.Format format, PrintStream out) {

@@ -38,7 +38,9 @@ public final class Supabase implements AutoCloseable {
 
     /** The user whose access token this is. */
     public JsonNode user(String token) {
-        return send(BackendRequest.get("auth", "v1", "user").header("X-Supabase-Api-Version", "2024-01-01"), token);
+        return send(BackendRequest.get("auth", "v1", "user")
+                .header("X-Supabase-Api-Version", "2024-01-01")
+                .header("Authorization", "Bearer " + token));
     }
 
     /** The one row whose columns have these values. */
@@ -72,11 +74,9 @@ public final class Supabase implements AutoCloseable {
     /** Calls a database function. */
     public JsonNode call(String function, ObjectNode arguments) {
         byte[] body = JsonMapper.shared().writeValueAsBytes(arguments);
-        return send(
-                BackendRequest.postJson(body, "rest", "v1", "rpc", function)
-                        .header("Content-Profile", "public")
-                        .timeout(CALL_TIMEOUT),
-                serverKey);
+        return sendAsServer(BackendRequest.postJson(body, "rest", "v1", "rpc", function)
+                .header("Content-Profile", "public")
+                .timeout(CALL_TIMEOUT));
     }
 
     private static BackendRequest select(String table, String columns, Map<String, String> where) {
@@ -89,18 +89,21 @@ public final class Supabase implements AutoCloseable {
 
     private List<JsonNode> rows(BackendRequest request) {
         // Anything else would read as "no rows", which means that files were deleted or a member was removed.
-        if (!(send(request, serverKey) instanceof ArrayNode rows)) {
+        if (!(sendAsServer(request) instanceof ArrayNode rows)) {
             throw new SupabaseException("Supabase answered with something other than rows");
         }
         return rows.valueStream().toList();
     }
 
-    private JsonNode send(BackendRequest request, String bearer) {
+    /** A legacy key is a JWT, which names the role. The newer keys are not, and may be refused as a bearer. */
+    private JsonNode sendAsServer(BackendRequest request) {
+        return send(serverKey.startsWith("sb_") ? request : request.header("Authorization", "Bearer " + serverKey));
+    }
+
+    private JsonNode send(BackendRequest request) {
         BackendResponse response;
         try {
-            response = http.send(request.header("apikey", serverKey)
-                    .header("Authorization", "Bearer " + bearer)
-                    .header("Accept", "application/json"));
+            response = http.send(request.header("apikey", serverKey).header("Accept", "application/json"));
         } catch (BackendException e) {
             throw new SupabaseException("Supabase failed: " + e.getMessage());
         }

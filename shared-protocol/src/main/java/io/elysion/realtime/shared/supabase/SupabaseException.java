@@ -8,6 +8,8 @@ import tools.jackson.databind.JsonNode;
 public final class SupabaseException extends RuntimeException {
     private static final Pattern CODE = Pattern.compile("\\w{1,64}");
 
+    private static final String PERMISSION_DENIED = "42501";
+
     private final String code;
 
     public SupabaseException(String message) {
@@ -26,7 +28,16 @@ public final class SupabaseException extends RuntimeException {
                 .filter(CODE.asMatchPredicate())
                 .findFirst()
                 .orElse("");
-        return new SupabaseException(("Supabase answered " + status + " " + code).strip(), code);
+        String message = ("Supabase answered " + status + " " + code).strip();
+        return new SupabaseException(
+                code.equals(PERMISSION_DENIED)
+                        ? message + " (permission denied): use the secret key, and run ops/sql/codesync-grants.sql"
+                        : message,
+                code);
+    }
+
+    public boolean isPermissionDenied() {
+        return code.equals(PERMISSION_DENIED);
     }
 
     /** The error code of Auth, PostgREST or PostgreSQL. Empty if the gateway answered in their place, or nobody did. */

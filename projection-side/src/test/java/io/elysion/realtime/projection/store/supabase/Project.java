@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,6 +27,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -49,6 +51,9 @@ final class Project implements AutoCloseable {
 
     final AtomicInteger calls = new AtomicInteger();
 
+    /** The last call's {@code apikey} and {@code Authorization}, as far as it had them. */
+    volatile List<String> keyHeaders = List.of();
+
     private final URI database;
     private final LoopbackServer server = new LoopbackServer(this::answer);
 
@@ -64,10 +69,19 @@ final class Project implements AutoCloseable {
         try (InputStream schema = Project.class.getResourceAsStream("codesync.sql")) {
             sql(new String(schema.readAllBytes(), UTF_8));
         }
+        grant();
     }
 
     Supabase client() {
-        return new Supabase(server.url(), "sb_secret_test");
+        return client("sb_secret_test");
+    }
+
+    Supabase client(String key) {
+        return new Supabase(server.url(), key);
+    }
+
+    void grant() throws SQLException, IOException {
+        sql(Files.readString(Path.of("../ops/sql/codesync-grants.sql")));
     }
 
     void migrate() throws SQLException, IOException {
@@ -99,6 +113,10 @@ final class Project implements AutoCloseable {
     }
 
     private void answer(HttpExchange call) throws IOException {
+        keyHeaders = Stream.of("apikey", "Authorization")
+                .map(call.getRequestHeaders()::getFirst)
+                .filter(Objects::nonNull)
+                .toList();
         try {
             String body = call.getRequestMethod().equals("POST")
                     ? write(JsonMapper.shared().readTree(call.getRequestBody().readAllBytes()))
@@ -106,7 +124,8 @@ final class Project implements AutoCloseable {
             LoopbackServer.reply(call, 200, body.getBytes(UTF_8));
         } catch (SQLException e) {
             String code = e.getSQLState().equals("42883") ? "PGRST202" : e.getSQLState();
-            int status = Map.of("PGRST202", 404, "23503", 409, "PT409", 409).getOrDefault(code, 400);
+            int status = Map.of("PGRST202", 404, "23503", 409, "PT409", 409, "42501", 403)
+                    .getOrDefault(code, 400);
             LoopbackServer.reply(call, status, ("{\"code\":\"" + code + "\"}").getBytes(UTF_8));
         }
     }

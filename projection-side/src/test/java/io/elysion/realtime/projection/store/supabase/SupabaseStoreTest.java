@@ -14,6 +14,7 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Seed;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.supabase.Supabase;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -69,6 +70,35 @@ class SupabaseStoreTest {
         assertThat(stored.version()).isEqualTo(1);
         assertThat(stored.savedAt()).isAfter(Instant.EPOCH);
         assertThat(List.of(codeOf(1), codeOf(2))).containsExactly("naïve 🦊 '); --", "");
+    }
+
+    @Test
+    void aProjectThatGrantsNothingNamesTheScriptThatMendsIt() throws SQLException, IOException {
+        project.sql("insert into room_members values (?, ?, 'editor')", room.name(), room.name());
+        project.sql("revoke all on all tables in schema public from service_role");
+        Map<String, String> inRoom = Map.of("room_id", room.name());
+        try (Supabase supabase = project.client()) {
+            assertThatThrownBy(() -> supabase.row("room_members", "role", inRoom))
+                    .hasMessageContaining("ops/sql/codesync-grants.sql");
+
+            project.grant();
+
+            assertThat(supabase.row("room_members", "role", inRoom).orElseThrow())
+                    .hasToString("{\"role\":\"editor\"}");
+        }
+        assertThatThrownBy(() -> project.sqlAs("anon", "select role from room_members"))
+                .hasMessageContaining("permission denied");
+    }
+
+    @Test
+    void aSecretKeyIsSentAsApikeyOnlyAndALegacyKeyAsBearerToo() {
+        save(store, stateOf(Map.of()), 0);
+        assertThat(project.keyHeaders).containsExactly("sb_secret_test");
+
+        try (Supabase legacy = project.client("eyJ.legacy.key")) {
+            legacy.row("room_members", "role", Map.of("room_id", room.name()));
+        }
+        assertThat(project.keyHeaders).containsExactly("eyJ.legacy.key", "Bearer eyJ.legacy.key");
     }
 
     @Test

@@ -1,5 +1,6 @@
 -- As much of CodeSync's database as a save touches, with the checks that its function makes.
 create table rooms (id uuid primary key);
+create table room_members (room_id uuid not null references rooms on delete cascade, user_id uuid, role text);
 create table code_sessions (
   id uuid primary key,
   room_id uuid not null references rooms on delete cascade,
@@ -13,7 +14,9 @@ create table collaboration_documents (
   revision bigint not null check (revision > 0),
   updated_at timestamptz not null
 );
-grant all on all tables in schema public to service_role;
+
+-- As in a new project, the server's role has no right that a migration does not give it.
+alter default privileges revoke execute on functions from public;
 
 create function persist_collaboration_document(p_room_id uuid, p_state_base64 text, p_state_bytes integer, p_files jsonb)
 returns bigint language plpgsql as $$
