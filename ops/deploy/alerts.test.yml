@@ -144,6 +144,21 @@ tests:
               runbook: docs/runbook.md#elysioneditsparked
       - {eval_time: 2m, alertname: ElysionEditsParked, exp_alerts: []}
 
+  - name: One board that the store does not find was deleted, and many are a fault
+    interval: 1m
+    input_series:
+      - series: elysion_realtime_missing_boards{job="elysion", instance="a"}
+        values: 1x9 5x9
+    alert_rule_test:
+      - {eval_time: 9m, alertname: ElysionBoardsMissing, exp_alerts: []}
+      - eval_time: 16m
+        alertname: ElysionBoardsMissing
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: The store answers 404 for boards with unsaved edits, which are purged after a day of that.
+              runbook: docs/runbook.md#elysionboardsmissing
+
   - name: A node's limits count when they keep being hit, and a fast client's never do
     interval: 1m
     input_series:

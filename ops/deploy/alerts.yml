@@ -75,6 +75,15 @@ groups:
           summary: 'Saves keep failing.'
           runbook: docs/runbook.md#elysionsavesfailing
 
+      - alert: ElysionBoardsMissing
+        expr: max(elysion_realtime_missing_boards) >= 5
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: 'The store answers 404 for boards with unsaved edits, which are purged after a day of that.'
+          runbook: docs/runbook.md#elysionboardsmissing
+
       - alert: ElysionEditsParked
         expr: max(elysion_realtime_parked_bytes) > 0
         labels:
