@@ -60,9 +60,7 @@ final class TypePairing {
     }
 
     static int[] typesIn(Sequence sequence, int from, int to) {
-        return IntStream.range(from, to)
-                .filter(sequence::isTypeAt)
-                .toArray();
+        return IntStream.range(from, to).filter(sequence::isTypeAt).toArray();
     }
 
     List<Match> matches(Gap gap) {
