@@ -104,7 +104,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>--enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
+          <!-- The simulator schedules virtual threads itself, through a constructor that java.lang hides. -->
+          <argLine>--enable-native-access=ALL-UNNAMED --add-opens java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
       <plugin>

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { docOf, elementIds } from './support/documents.js';
-import { until } from './support/eventually.js';
 import { suite } from './support/suite.js';
 
 // Nothing is saved while a client stays, so an edit can travel only through Redis.
@@ -75,21 +74,4 @@ test('a last edit whose relay message is lost without a sign still arrives', asy
 
   await bob.sees('last').finally(() => lossyLink.heal());
   assert.ok(bob.socket.isOpen);
-});
-
-test('a joiner is synced only once its node would hear a voting notice', async (board) => {
-  const other = await cluster.board().join(b);
-  const release = lossyLink.holdSubscriptions();
-  const ann = await board.canvas().open(b);
-  await until(async () => (await board.log.keys('head')).length);
-  // Each of these waits for Redis, as does each step that is left of Ann's join.
-  for (let n = 0; n < 10; n++) {
-    other.draw('box', { x: n });
-    await other.roundTrip();
-  }
-  const wasSynced = ann.socket.received('step2').length > 0;
-  release();
-
-  assert.equal(wasSynced, false);
-  await ann.synced();
 });

@@ -11,7 +11,6 @@ export class RedisProxy {
   dropsCommands = false;
   dropsReplies = false;
   #unanswered;
-  #heldSubscriptions;
   #isCut = false;
   #links = new Set();
   #server;
@@ -32,16 +31,6 @@ export class RedisProxy {
   /** Ends the connections that have subscribed. The node may reconnect at once. */
   cutSubscriptions() {
     for (const link of this.#links) if (link.subscribes) link.end();
-  }
-
-  /** Keeps new subscriptions from reaching Redis until the returned function is called. */
-  holdSubscriptions() {
-    const held = [];
-    this.#heldSubscriptions = held;
-    return () => {
-      this.#heldSubscriptions = undefined;
-      for (const send of held) send();
-    };
   }
 
   /** Sets `dropsReplies` as a command with this text passes. Any sooner, it might never be sent. */
@@ -79,9 +68,7 @@ export class RedisProxy {
       if (this.dropsCommands) return;
       if (this.#unanswered && bytes.includes(this.#unanswered)) this.dropsReplies = true;
       link.subscribes ||= bytes.includes('SUBSCRIBE\r\n');
-      if (link.subscribes && this.#heldSubscriptions) {
-        this.#heldSubscriptions.push(() => redis.write(bytes));
-      } else if (this.latencyMs) setTimeout(() => redis.write(bytes), this.latencyMs);
+      if (this.latencyMs) setTimeout(() => redis.write(bytes), this.latencyMs);
       else redis.write(bytes);
     });
     redis.on('data', (bytes) => {

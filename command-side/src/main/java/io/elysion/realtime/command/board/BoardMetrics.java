@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.board;
 
+import io.elysion.realtime.shared.limit.LimitHits;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 
@@ -7,8 +8,10 @@ import io.micrometer.core.instrument.MeterRegistry;
 final class BoardMetrics {
     final Counter fannedOutFrames;
     final Counter gaps;
+    final LimitHits hits;
 
     BoardMetrics(MeterRegistry registry) {
+        hits = new LimitHits(registry);
         fannedOutFrames = Counter.builder("elysion.realtime.fanout.frames")
                 .description("Update and awareness frames handed to sockets")
                 .register(registry);

@@ -1,189 +1,215 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.door.BoardEndedException;
-import io.elysion.realtime.command.door.BoardHandle;
-import io.elysion.realtime.command.door.BoardKind;
-import io.elysion.realtime.command.door.Ending;
-import io.elysion.realtime.command.journal.Facilities;
-import io.elysion.realtime.command.journal.JournalMetrics;
-import io.elysion.realtime.command.journal.OutageAllowance;
-import io.elysion.realtime.command.journal.StoreTurns;
-import io.elysion.realtime.command.mailbox.Scheduler;
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.journal.Journals;
+import io.elysion.realtime.command.mailbox.BatchTick;
 import io.elysion.realtime.command.presence.PresenceRelay;
+import io.elysion.realtime.command.session.BoardEndedException;
+import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.Incomplete;
+import io.elysion.realtime.shared.crdt.Inspection;
+import io.elysion.realtime.shared.crdt.Invalid;
+import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.limit.MemoryBudget;
-import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
-import io.elysion.realtime.shared.log.Leases;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** All boards of a node. A board is loaded by its first user, and unloaded some time after its last. */
+/** All boards of a node. A board is loaded for its first session or call, and unloaded some time after its last. */
 public final class Boards {
-    private final Map<BoardId, LiveBoard> live = new ConcurrentHashMap<>();
-    /** Of boards that failed, while their unlogged edits are on the way to their successors. */
-    private final Map<BoardId, CompletableFuture<Void>> handovers = new ConcurrentHashMap<>();
+    private static final Duration CLOSE_DEADLINE = Duration.ofSeconds(5);
 
-    private final Node node;
+    private final Map<BoardId, Board> live = new ConcurrentHashMap<>();
+
+    /** Of boards that failed, until their unlogged edits are logged by their successors, or parked. */
+    private final Map<BoardId, CompletableFuture<?>> handovers = new ConcurrentHashMap<>();
+
+    private final LogPorts ports;
+    private final Documents documents;
+    private final Fleet fleet;
+    private final Scheduler scheduler;
+    private final BatchTick batchTick;
+    private final Journals journals;
+    private final PresenceRelay presenceRelay;
+    private final BoardMetrics metrics;
     private volatile boolean isStopping;
 
     public Boards(
-            BoardScripts scripts,
+            LogPorts ports,
             Fleet fleet,
             Documents documents,
             MemoryBudget memory,
             Scheduler scheduler,
+            BatchTick batchTick,
             MeterRegistry registry) {
-        Redis redis = scripts.redis();
-        Facilities facilities = new Facilities(
-                new BoardLog(scripts),
-                new Leases(scripts),
-                new Schedule(scripts),
-                documents,
-                new StoreTurns(),
-                new OutageAllowance(Runtime.getRuntime().maxMemory() / 16),
-                memory,
-                new JournalMetrics(registry));
-        node = new Node(
-                facilities,
-                redis.subscriptions(),
-                new PresenceRelay(redis),
-                fleet,
-                scheduler,
-                new BoardMetrics(registry));
+        this.ports = ports;
+        this.documents = documents;
+        this.fleet = fleet;
+        this.scheduler = scheduler;
+        this.batchTick = batchTick;
+        this.journals = new Journals(ports, documents, memory, scheduler, registry);
+        this.presenceRelay = new PresenceRelay(ports.presence(), ports.subscriptions());
+        this.metrics = new BoardMetrics(registry);
         memory.unloadIdleBoardsWith(this::unloadIdle);
         Gauge.builder("elysion.realtime.rooms", live::size)
                 .description("Boards in memory, idle ones included")
                 .register(registry);
     }
 
-    public BoardHandle handle(BoardKind kind, String name) {
-        return new Handle(this, node, kind, new BoardId(kind.namespace(), name));
+    public BoardHandle handle(DocumentType type, String name) {
+        return new Handle(new BoardId(type.namespace(), name), type, this, ports, fleet, scheduler);
     }
 
-    /** How many of a door's boards are loaded or loading. */
+    /** How many boards of a namespace are loaded or loading. */
     public long count(Namespace namespace) {
         return live.keySet().stream()
-                .filter(board -> board.namespace() == namespace)
+                .filter(board -> board.namespace().equals(namespace))
                 .count();
     }
 
     /** Gets this node's edits of a board into the log, or else into the store. Tells whether it was the log. */
     public CompletableFuture<Boolean> flush(BoardId id) {
-        LiveBoard board = find(id);
-        CompletableFuture<Void> handover = handovers.get(id);
+        // In this order, since a board that fails notes its handover before it leaves the map.
+        Board board = live.get(id);
+        CompletableFuture<?> handover = handovers.get(id);
         if (handover != null) {
             return handover.thenCompose(done -> flush(id));
         }
         return board == null
                 ? CompletableFuture.completedFuture(true)
-                : board.calls()
-                        .logOrSaveOwnEdits()
-                        .exceptionallyCompose(failure -> board.hasFailed()
-                                ? CompletableFuture.failedFuture(failure)
-                                : ifUnloaded(failure, true));
-    }
-
-    /** Until the caller completes the result, nobody is told that this node's edits of the board are logged. */
-    CompletableFuture<Void> beginHandover(BoardId id) {
-        CompletableFuture<Void> done = new CompletableFuture<>();
-        CompletableFuture<Void> earlier = handovers.getOrDefault(id, CompletableFuture.completedFuture(null));
-        CompletableFuture<Void> all = new CompletableFuture<>();
-        handovers.put(id, all);
-        var unused = CompletableFuture.allOf(earlier, done).whenComplete((nothing, failure) -> {
-            handovers.remove(id, all);
-            if (failure == null) {
-                all.complete(null);
-            } else {
-                all.completeExceptionally(failure);
-            }
-        });
-        return done;
+                : orIfUnloaded(board.calls().flush(), true);
     }
 
     /** Closes this node's sockets of a board, and tells how many there were. */
     public CompletableFuture<Integer> disconnect(BoardId id) {
-        LiveBoard board = find(id);
+        Board board = live.get(id);
         return board == null
                 ? CompletableFuture.completedFuture(0)
-                : board.calls().disconnectGuests().exceptionallyCompose(failure -> ifUnloaded(failure, 0));
+                : orIfUnloaded(board.calls().afterLogged(() -> board.closeSessions(CloseCause.DISCONNECTED)), 0);
     }
 
-    /** Neither call keeps a board loaded, and a board is unloaded only with no socket left and its edits in the log. */
-    private static <T> CompletableFuture<T> ifUnloaded(Throwable failure, T result) {
-        Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-        return cause instanceof BoardEndedException ended && ended.ending() == Ending.UNAVAILABLE
-                ? CompletableFuture.completedFuture(result)
-                : CompletableFuture.failedFuture(failure);
+    /** These calls do not hold the board. If it is unloaded first, it had no session left and its edits were in the log. */
+    private static <T> CompletableFuture<T> orIfUnloaded(CompletableFuture<T> call, T result) {
+        return call.exceptionallyCompose(failure ->
+                Futures.causeOf(failure) instanceof BoardEndedException ended && ended.closeCause() == CloseCause.IDLE
+                        ? CompletableFuture.completedFuture(result)
+                        : CompletableFuture.failedFuture(failure));
     }
 
-    /** Returns the board, which stays loaded until {@link Residency#release()}. */
-    LiveBoard acquire(BoardKind kind, BoardId id, Author opener) {
-        LiveBoard board = live.compute(id, (key, present) -> {
-            LiveBoard found = present != null ? present : LiveBoard.open(id, kind, opener, node, this);
-            found.residency().users.incrementAndGet();
+    /** Returns the board, loading it if need be. The caller's hold keeps it in memory until a session or call ends it. */
+    Board hold(DocumentType type, BoardId id, Author opener) {
+        Board board = live.compute(id, (key, present) -> {
+            Board found = present;
+            if (found == null) {
+                found = new Board(
+                        id, type, opener, this, journals, ports, presenceRelay, fleet, scheduler, batchTick, metrics);
+                found.load();
+            }
+            found.idleTimer().hold();
             return found;
         });
         if (isStopping) {
-            board.residency().stop();
+            board.drain();
         }
         return board;
     }
 
-    @Nullable
-    LiveBoard find(BoardId id) {
-        return live.get(id);
+    Optional<Board> find(BoardId id) {
+        return Optional.ofNullable(live.get(id));
     }
 
-    /** Whether the board had no user, and now can get none. */
-    boolean removeIfUnused(LiveBoard board) {
+    /** Whether nobody held the board. If so, nobody can get it any more. */
+    boolean removeIfIdle(Board board) {
         return !board.equals(live.computeIfPresent(
                 board.id(),
-                (id, present) ->
-                        present.equals(board) && board.residency().users.get() == 0 ? null : present));
+                (id, present) -> present.equals(board) && !board.idleTimer().isHeld() ? null : present));
+    }
+
+    void remove(Board board) {
+        live.remove(board.id(), board);
+    }
+
+    /** Closes a board that failed, and gives its unlogged edits to a successor. Until then, {@link #flush} waits. */
+    void handOver(DocumentType type, BoardId id, String generation, List<Edit> unlogged, Runnable close) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        CompletableFuture<?> earlier = handovers.put(id, done);
+        close.run();
+        List<CompletableFuture<?>> parts = new ArrayList<>(earlier == null ? List.of() : List.of(earlier));
+        unlogged.forEach(edit -> parts.add(handOver(edit, generation, hold(type, id, edit.author()))));
+        var unused = CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new))
+                .whenComplete((nothing, failure) -> {
+                    handovers.remove(id, done);
+                    if (failure == null) {
+                        done.complete(true);
+                    } else {
+                        done.completeExceptionally(failure);
+                    }
+                });
+    }
+
+    /** The edit was accepted before, so no rule or limit applies again. If the successor cannot take it, it is parked. */
+    private CompletableFuture<?> handOver(Edit edit, String generation, Board successor) {
+        Update update = Update.scan(edit.update());
+        return successor
+                .calls()
+                .atHead(edit.author(), board -> {
+                    Inspection inspection = board.view().replica().inspect(update);
+                    if (!board.view().generation().equals(generation)
+                            || inspection instanceof Incomplete
+                            || inspection instanceof Invalid) {
+                        throw new BoardEndedException(CloseCause.STALE);
+                    }
+                    if (inspection instanceof Change change) {
+                        board.committer().commit(board.intake().apply(change, edit.kind(), edit.author(), null));
+                    }
+                    return CompletableFuture.completedFuture(true);
+                })
+                .whenComplete((taken, failure) -> {
+                    if (failure != null) {
+                        documents.park(
+                                successor.id(), generation, update, "The board failed before the edit was logged");
+                    }
+                });
     }
 
     private CompletableFuture<?> unloadIdle() {
         return CompletableFuture.allOf(live.values().stream()
-                .filter(board -> board.residency().users.get() == 0)
-                .map(board -> board.residency().unloadEarly())
+                .filter(board -> !board.idleTimer().isHeld())
+                .map(Board::unloadEarly)
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    void remove(LiveBoard board) {
-        live.remove(board.id(), board);
-    }
-
     /**
-     * Closes every socket, gets every edit into the log or else the store, and has the projectors save at once. What
-     * neither has taken by the deadline is parked.
+     * Blocks. Closes every socket, gets every edit into the log or else the store, and has the projectors save at once.
+     * What neither has taken by the deadline is parked.
      */
     public void stop(Duration deadline) {
         isStopping = true;
-        List<LiveBoard> boards = List.copyOf(live.values());
-        boards.forEach(board -> board.residency().stop());
-        awaitEnd(boards, deadline);
-        boards.forEach(board -> board.residency().abandon());
-        awaitEnd(boards, Duration.ofSeconds(5));
-    }
-
-    private static void awaitEnd(List<LiveBoard> boards, Duration deadline) {
-        CompletableFuture.allOf(boards.stream().map(LiveBoard::closed).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, deadline.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+        List<Board> boards = List.copyOf(live.values());
+        List<CompletableFuture<Boolean>> closed =
+                boards.stream().map(Board::closed).toList();
+        boards.forEach(Board::drain);
+        scheduler.awaitAll(closed, deadline);
+        boards.forEach(Board::abandon);
+        scheduler.awaitAll(
+                Stream.concat(closed.stream(), handovers.values().stream()).toList(), CLOSE_DEADLINE);
     }
 }

@@ -1,96 +1,100 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.door.BoardHandle;
-import io.elysion.realtime.command.door.BoardKind;
-import io.elysion.realtime.command.door.BoardView;
-import io.elysion.realtime.command.door.Outcome;
-import io.elysion.realtime.command.door.Socket;
-import io.elysion.realtime.command.door.Visit;
-import io.elysion.realtime.command.door.Visitor;
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.journal.ExclusiveEdit;
+import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.command.session.Outcome;
+import io.elysion.realtime.command.session.Session;
+import io.elysion.realtime.command.session.SessionPolicy;
+import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds or loads the live board for each call, so that a door never holds one that has been unloaded. */
-record Handle(Boards boards, Node node, BoardKind kind, BoardId id) implements BoardHandle {
+/** Finds or loads the board for each call, so that a protocol never holds one that has been unloaded. */
+record Handle(BoardId id, DocumentType type, Boards boards, LogPorts ports, Fleet fleet, Scheduler scheduler)
+        implements BoardHandle {
 
     @Override
-    public Visit join(Visitor visitor, Socket socket) {
-        return boards.acquire(kind, id, visitor.author()).join(visitor, socket);
+    public Session join(SessionPolicy policy, Socket socket) {
+        return boards.hold(type, id, policy.author()).join(policy, socket);
     }
 
     @Override
     public <T> CompletableFuture<T> read(Author author, Function<BoardView, T> reader) {
-        return call(author, board -> CompletableFuture.completedFuture(reader.apply(board)));
+        return call(author, board -> CompletableFuture.completedFuture(reader.apply(board.view())));
     }
 
     @Override
-    public CompletableFuture<Outcome> submit(Visitor visitor, byte[] update) {
-        return call(
-                visitor.author(),
-                board -> CompletableFuture.completedFuture(board.intake().take(visitor, null, update, false)));
+    public CompletableFuture<Outcome> submit(SessionPolicy policy, byte[] update) {
+        return call(policy.author(), board -> commit(board, board.intake().take(update, false, policy, null)));
     }
 
     @Override
     public CompletableFuture<Outcome> edit(Author author, Function<BoardView, @Nullable Update> editor) {
-        return call(
-                author,
-                board -> CompletableFuture.completedFuture(board.intake().takeOwn(author, editor.apply(board))));
+        return call(author, board -> commit(board, board.intake().takeOwn(author, editor.apply(board.view()))));
     }
 
     @Override
     public CompletableFuture<Outcome> editExclusively(Author author, Function<BoardView, @Nullable Update> editor) {
-        return call(author, board -> board.intake().takeExclusively(author, editor));
+        return call(author, board -> {
+            CompletableFuture<Boolean> made = new CompletableFuture<>();
+            board.journal().appendExclusively(new ExclusiveEdit(author, () -> editor.apply(board.view()), made));
+            return made.thenApply(wasMade -> wasMade ? new Outcome.Applied() : new Outcome.NothingNew());
+        });
     }
 
-    private <T> CompletableFuture<T> call(Author author, Function<LiveBoard, CompletableFuture<T>> work) {
-        return boards.acquire(kind, id, author).calls().atHead(author, work);
+    private <T> CompletableFuture<T> call(Author author, Function<LoadedBoard, CompletableFuture<T>> work) {
+        return boards.hold(type, id, author).calls().atHead(author, work);
+    }
+
+    private static CompletableFuture<Outcome> commit(LoadedBoard board, Intake.Taken taken) {
+        board.committer().commit(taken.result());
+        return CompletableFuture.completedFuture(taken.outcome());
     }
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public void announce(String type, byte[] data) {
-        LiveBoard board = boards.find(id);
-        if (board != null) {
-            board.announce(type, data);
-        }
-        node.facilities().log().publish(id, type, data);
+    public void announce(String noticeType, byte[] data) {
+        boards.find(id).ifPresent(board -> board.announce(noticeType, data));
+        var unused = ports.entries().publish(id, noticeType, data);
     }
 
     @Override
     public CompletableFuture<Boolean> save(Duration deadline) {
-        return boards.flush(id)
-                .thenCompose(isLogged -> isLogged ? saveLog(deadline) : CompletableFuture.completedFuture(isAlone()))
-                .orTimeout(deadline.toMillis(), TimeUnit.MILLISECONDS);
+        return scheduler.within(
+                deadline,
+                boards.flush(id)
+                        .thenCompose(isLogged ->
+                                isLogged ? saveLog(deadline) : CompletableFuture.completedFuture(isAlone())));
     }
 
     private CompletableFuture<Boolean> saveLog(Duration deadline) {
-        return CompletableFuture.supplyAsync(
-                        () -> {
-                            SaveWait.await(
-                                    node.facilities().log(), node.facilities().schedule(), id, deadline);
-                            return true;
-                        },
-                        node.scheduler()::executeBlocking)
-                .exceptionallyCompose(failure -> {
-                    if (!(failure.getCause() instanceof RedisUnavailableException)) {
-                        return CompletableFuture.failedFuture(failure);
-                    }
-                    LiveBoard board = boards.find(id);
-                    return board == null
-                            ? CompletableFuture.completedFuture(false)
-                            : board.calls().saveDirectly().thenApply(saved -> isAlone());
-                });
+        SaveWait wait = new SaveWait(ports.entries(), ports.saveQueue(), scheduler);
+        return CompletableFuture.runAsync(() -> wait.await(id, deadline), scheduler::executeBlocking)
+                .thenApply(done -> true)
+                .exceptionallyCompose(failure -> Futures.causeOf(failure) instanceof RedisUnavailableException
+                        ? saveWithoutLog()
+                        : CompletableFuture.failedFuture(failure));
+    }
+
+    private CompletableFuture<Boolean> saveWithoutLog() {
+        return boards.find(id)
+                .map(board -> board.calls().saveDirectly().thenApply(saved -> isAlone()))
+                .orElse(CompletableFuture.completedFuture(false));
     }
 
     private boolean isAlone() {
-        return !node.fleet().othersServeClients();
+        return !fleet.othersServeClients();
     }
 }

@@ -1,87 +1,79 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.door.BoardEndedException;
-import io.elysion.realtime.command.door.BoardFullException;
-import io.elysion.realtime.command.door.BoardPolicy;
-import io.elysion.realtime.command.door.BoardView;
-import io.elysion.realtime.command.door.Ending;
-import io.elysion.realtime.command.door.Outcome;
-import io.elysion.realtime.command.door.Submission;
-import io.elysion.realtime.command.door.Verdict;
-import io.elysion.realtime.command.door.Visitor;
-import io.elysion.realtime.command.journal.ExclusiveEdit;
-import io.elysion.realtime.command.journal.Journal;
+import io.elysion.realtime.command.commit.Recipient;
+import io.elysion.realtime.command.commit.Reply;
+import io.elysion.realtime.command.commit.Result;
 import io.elysion.realtime.command.journal.LiveDocument;
+import io.elysion.realtime.command.session.BoardEndedException;
+import io.elysion.realtime.command.session.BoardFullException;
+import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Outcome;
+import io.elysion.realtime.command.session.SessionPolicy;
+import io.elysion.realtime.command.session.Submission;
+import io.elysion.realtime.command.session.Verdict;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Change;
-import io.elysion.realtime.shared.crdt.Cost;
 import io.elysion.realtime.shared.crdt.DeletedContent;
 import io.elysion.realtime.shared.crdt.Incomplete;
 import io.elysion.realtime.shared.crdt.Inspection;
 import io.elysion.realtime.shared.crdt.Invalid;
 import io.elysion.realtime.shared.crdt.TooManyStructsException;
-import io.elysion.realtime.shared.crdt.Unchanged;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.limit.Limit;
-import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.MalformedException;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The way of every update into a board: scan, check that it is complete, rules, apply, log, and only then fan out. */
+/** Checks each update, and applies what passes: scan, completeness, the protocol's rules, then the limits. It sends nothing. */
 final class Intake {
     private static final Outcome APPLIED = new Outcome.Applied();
-    private static final Outcome NOTHING_NEW = new Outcome.NothingNew();
 
+    /** Inspecting this many structs takes much of a small heap, so few such updates are inspected at once. */
     private static final int HEAVY_STRUCTS = 50_000;
 
-    private final LiveBoard board;
-    private final BoardPolicy policy;
+    /** What became of an update, and what the caller must commit for it. */
+    record Taken(Outcome outcome, Result result) {
+        Taken(Outcome outcome) {
+            this(outcome, Result.NOTHING);
+        }
+    }
+
+    private final BoardView view;
     private final LiveDocument document;
-    private final Journal journal;
+    private final CapacityCheck capacity;
+    private final SyncReplies syncReplies;
 
-    private final MemoryBudget budget;
-
-    Intake(LiveBoard board, BoardPolicy policy, LiveDocument document, Journal journal) {
-        this.board = board;
-        this.policy = policy;
+    Intake(BoardView view, LiveDocument document, CapacityCheck capacity, SyncReplies syncReplies) {
+        this.view = view;
         this.document = document;
-        this.journal = journal;
-
-        this.budget = journal.memory().budget();
+        this.capacity = capacity;
+        this.syncReplies = syncReplies;
     }
 
     /** A client's update. {@code sender} is null if it came without a socket. */
-    Outcome take(Visitor visitor, @Nullable Guest sender, byte[] bytes, boolean isSyncReply) {
-        Outcome refusal = refusalOf(visitor.screen(bytes.length, isSyncReply));
+    Taken take(byte[] bytes, boolean isSyncReply, SessionPolicy policy, @Nullable Recipient sender) {
+        Outcome refusal = refusalOf(policy.screen(bytes.length, isSyncReply));
         if (refusal != null) {
-            return refusal;
+            return new Taken(refusal);
         }
         Update update;
         try {
-            update = DeletedContent.leftOutOf(Update.scan(bytes, (int) (budget.share() / Cost.STRUCT_BYTES)));
+            update = DeletedContent.leftOutOf(Update.scan(bytes, capacity.maxStructs()));
         } catch (TooManyStructsException e) {
-            return fullAt(Limit.BOARD_MEMORY);
+            return new Taken(capacity.tooManyStructs());
         } catch (MalformedException e) {
-            return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), String.valueOf(e.getMessage()));
+            return rejected(policy, CloseCause.MALFORMED, String.valueOf(e.getMessage()));
         }
         if (update.structs() < HEAVY_STRUCTS) {
-            return take(visitor, sender, update, isSyncReply);
+            return judge(update, isSyncReply, policy, sender);
         }
-        if (!budget.heavyUpdates().tryAcquire()) {
-            budget.hits().count(Limit.NODE_MEMORY);
-            return tryLater(visitor, sender);
-        }
-        try {
-            return take(visitor, sender, update, isSyncReply);
-        } finally {
-            budget.heavyUpdates().release();
-        }
+        return capacity.whileHeavy(() -> judge(update, isSyncReply, policy, sender))
+                .orElseGet(() -> shortOfMemory(policy, sender));
     }
 
-    private Outcome take(Visitor visitor, @Nullable Guest sender, Update sent, boolean isSyncReply) {
+    private Taken judge(Update sent, boolean isSyncReply, SessionPolicy policy, @Nullable Recipient sender) {
         Update update = sent;
         Inspection inspection = document.replica().inspect(update);
         if (isSyncReply && inspection instanceof Incomplete) {
@@ -90,123 +82,102 @@ final class Intake {
             inspection = document.replica().inspect(update);
         }
         if (inspection instanceof Invalid invalid) {
-            return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), invalid.reason());
+            return rejected(policy, CloseCause.MALFORMED, invalid.reason());
         }
-        Outcome refusal = refusalOf(visitor.judge(new Submission(update, inspection, isSyncReply), board));
-        if (refusal == null && inspection instanceof Change change) {
-            refusal = lackOfRoom(change, visitor, sender);
-        }
+        Outcome refusal = refusalOf(policy.judge(new Submission(update, inspection, isSyncReply), view));
         if (refusal != null) {
-            return refusal;
+            return new Taken(refusal);
         }
-        if (inspection instanceof Incomplete && sender != null) {
-            sender.owes(update.clocksReached());
+        if (!(inspection instanceof Change change)) {
+            return unapplied(update, inspection);
         }
-        boolean mayPassOn = isSyncReply
-                && sender != null
-                && inspection instanceof Change change
-                && !sender.seat().mayOwn(change.writers());
-        return record(
-                inspection,
-                mayPassOn ? Edit.Kind.SYNCED : Edit.Kind.EDIT,
-                visitor.author(),
-                policy.echoesUpdates() ? null : sender);
+        Outcome full = capacity.fullFor(change);
+        if (full != null) {
+            return new Taken(full);
+        }
+        if (capacity.takesTooLong(change)) {
+            return rejected(policy, CloseCause.MALFORMED, "The update would take too long to apply");
+        }
+        if (!capacity.reserveMemoryFor(change)) {
+            return shortOfMemory(policy, sender);
+        }
+        boolean mayPassOn = isSyncReply && sender != null && !sender.seat().mayOwn(change.writers());
+        return new Taken(
+                APPLIED,
+                apply(
+                        change,
+                        mayPassOn ? Edit.Kind.SYNCED : Edit.Kind.EDIT,
+                        policy.author(),
+                        policy.echoesUpdates() ? null : sender));
     }
 
-    /** An edit of the server's own. No door's rules apply to it, but the limits do. */
-    Outcome takeOwn(Author author, @Nullable Update update) {
+    /**
+     * An edit of the server's own. No protocol's rules apply to it, but the limits do unless it only deletes.
+     *
+     * @throws BoardFullException if it does not fit
+     */
+    Taken takeOwn(Author author, @Nullable Update update) {
         if (update == null) {
-            return NOTHING_NEW;
+            return new Taken(new Outcome.NothingNew());
         }
         Inspection inspection = document.replica().inspect(update);
-        if (inspection instanceof Change change && change.newBytes() > 0) {
-            Outcome.BoardFull full = fullFor(change);
+        if (!(inspection instanceof Change change)) {
+            return unapplied(update, inspection);
+        }
+        if (change.newBytes() > 0) {
+            Outcome.BoardFull full = capacity.fullFor(change);
             if (full != null) {
                 throw new BoardFullException(full.untilSaved());
             }
-            if (!journal.memory().tryGrowTo(memoryAfter(change.cost()))) {
-                throw new BoardEndedException(Ending.NO_MEMORY);
+            if (!capacity.reserveMemoryFor(change)) {
+                throw new BoardEndedException(CloseCause.NO_MEMORY);
             }
         }
-        return record(inspection, Edit.Kind.SERVER, author, null);
+        return new Taken(APPLIED, apply(change, Edit.Kind.SERVER, author, null));
     }
 
-    CompletableFuture<Outcome> takeExclusively(Author author, Function<BoardView, @Nullable Update> editor) {
-        CompletableFuture<Boolean> made = new CompletableFuture<>();
-        journal.recordExclusively(new ExclusiveEdit(author, () -> editor.apply(board), made));
-        return made.thenApply(wasMade -> wasMade ? APPLIED : NOTHING_NEW);
+    /** Applies a change that needs no further check. */
+    Result apply(Change change, Edit.Kind kind, Author author, @Nullable Recipient except) {
+        Edit edit = document.apply(change, kind, author);
+        return new Result(List.of(edit), List.of(broadcastOf(edit.update(), except)));
+    }
+
+    /** Every change to the document passes here once, whatever its source. */
+    Reply broadcastOf(byte[] delta, @Nullable Recipient except) {
+        byte[] frame = Frames.update(delta);
+        syncReplies.changed(frame);
+        return new Reply.Broadcast(frame, except);
+    }
+
+    private static Taken unapplied(Update update, Inspection inspection) {
+        if (inspection instanceof Invalid invalid) {
+            throw new MalformedException(invalid.reason());
+        }
+        return new Taken(
+                inspection instanceof Incomplete
+                        ? new Outcome.HasGap(update.clocksReached())
+                        : new Outcome.NothingNew());
     }
 
     private static @Nullable Outcome refusalOf(Verdict verdict) {
         return switch (verdict) {
             case Verdict.Accept accept -> null;
             case Verdict.Drop drop -> new Outcome.Dropped();
+            case Verdict.Defer defer -> new Outcome.Deferred(defer.settled());
             case Verdict.Close close ->
                 new Outcome.Rejected(close.reason(), close.reason().text());
         };
     }
 
-    private @Nullable Outcome lackOfRoom(Change change, Visitor visitor, @Nullable Guest sender) {
-        Outcome full = fullFor(change);
-        if (full != null) {
-            return full;
-        }
-        Cost cost = change.cost();
-        if (cost.takesTooLong(document.replica().memoryBytes())) {
-            budget.hits().count(Limit.UPDATE_EFFORT);
-            return new Outcome.Rejected(visitor.closeFor(Ending.MALFORMED), "The update would take too long to apply");
-        }
-        return cost.memoryBytes() == 0 || journal.memory().tryGrowTo(memoryAfter(cost))
-                ? null
-                : tryLater(visitor, sender);
-    }
-
-    /** Deleting is how people make room, so it is allowed on a full document. */
-    private Outcome.@Nullable BoardFull fullFor(Change change) {
-        if (isLogFull()) {
-            budget.hits().count(Limit.UNSAVED_LOG);
-            return new Outcome.BoardFull(true);
-        }
-        boolean onlyDeletes = change.newBytes() == 0;
-        if (!onlyDeletes && !document.hasRoomFor(change, policy.maxDocumentBytes())) {
-            return new Outcome.BoardFull(false);
-        }
-        Cost cost = change.cost();
-        boolean fits = cost.memoryBytes() == 0
-                || memoryAfter(cost) <= budget.share() + (onlyDeletes ? budget.share() / 32 : 0);
-        return fits ? null : fullAt(Limit.BOARD_MEMORY);
-    }
-
-    private long memoryAfter(Cost cost) {
-        return document.replica().memoryBytes() + cost.memoryBytes();
-    }
-
-    boolean isLogFull() {
-        return journal.unsavedBytes() >= policy.maxUnsavedBytes();
-    }
-
-    private Outcome.BoardFull fullAt(Limit limit) {
-        budget.hits().count(limit);
-        return new Outcome.BoardFull(false);
-    }
-
-    /** The node is short of memory, not the board. The client keeps its edit, and brings it again when it reconnects. */
-    private static Outcome tryLater(Visitor visitor, @Nullable Guest sender) {
+    /** The node is full, not the board. The client keeps its edit, and brings it again when it reconnects. */
+    private static Taken shortOfMemory(SessionPolicy policy, @Nullable Recipient sender) {
         if (sender == null) {
-            throw new BoardEndedException(Ending.NO_MEMORY);
+            throw new BoardEndedException(CloseCause.NO_MEMORY);
         }
-        return new Outcome.Rejected(visitor.closeFor(Ending.NO_MEMORY), "The node is short of memory");
+        return rejected(policy, CloseCause.NO_MEMORY, "The node is short of memory");
     }
 
-    Outcome record(Inspection inspection, Edit.Kind kind, Author author, @Nullable Guest except) {
-        return switch (inspection) {
-            case Unchanged unchanged -> NOTHING_NEW;
-            case Incomplete incomplete -> new Outcome.HasGap();
-            case Invalid invalid -> throw new MalformedException(invalid.reason());
-            case Change change -> {
-                board.fanOut(journal.record(change, kind, author), except);
-                yield APPLIED;
-            }
-        };
+    private static Taken rejected(SessionPolicy policy, CloseCause cause, String detail) {
+        return new Taken(new Outcome.Rejected(policy.closeFor(cause), detail));
     }
 }

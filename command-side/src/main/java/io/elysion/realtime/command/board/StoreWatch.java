@@ -6,38 +6,36 @@ import io.elysion.realtime.shared.fleet.Fleet;
 import java.time.Duration;
 
 /**
- * A node without Redis saves straight to the store, and if it then ends, the log never hears of those edits. So while
- * the fleet is in doubt, a board reads the store again: after a join, and otherwise at doubling intervals.
+ * A node without Redis saves straight to the store, and if it then ends, the log never hears of those edits. So for as
+ * long as the fleet remembers an outage, a board reads the store again: after a join, and otherwise at doubling intervals.
  */
 final class StoreWatch {
     private final Fleet fleet;
-    private final Journal journal;
     private final Mailbox mailbox;
-    private long lookedAt;
+    private long readAt;
     private boolean isWanted;
-    private boolean isLooking;
+    private boolean isReading;
 
-    StoreWatch(Fleet fleet, Journal journal, Mailbox mailbox) {
+    StoreWatch(Fleet fleet, Mailbox mailbox) {
         this.fleet = fleet;
-        this.journal = journal;
         this.mailbox = mailbox;
-        this.lookedAt = mailbox.nanos();
+        this.readAt = mailbox.nanos();
     }
 
     void noteJoiner() {
         isWanted = true;
     }
 
-    void lookIfDue() {
-        Duration doubt = fleet.inDoubtFor().orElse(null);
-        if (doubt == null || isLooking || !(isWanted || mailbox.nanos() - lookedAt >= doubt.toNanos() / 2)) {
+    void readIfDue(Journal journal) {
+        Duration sinceOutage = fleet.sinceLastOutage().orElse(null);
+        if (sinceOutage == null || isReading || !(isWanted || mailbox.nanos() - readAt >= sinceOutage.toNanos() / 2)) {
             return;
         }
         isWanted = false;
-        isLooking = true;
-        lookedAt = mailbox.nanos();
-        journal.absorbStore(wasRead -> {
-            isLooking = false;
+        isReading = true;
+        readAt = mailbox.nanos();
+        journal.readStore(wasRead -> {
+            isReading = false;
             isWanted |= !wasRead;
         });
     }

@@ -9,14 +9,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Answers sync step 1. A crowd that joins a large board shares one encoded state. */
+/** Answers sync step 1. Encoding a large board is slow, so people who join together share one encoded state and the updates since. */
 final class SyncReplies {
     private static final int WORTH_SHARING_BYTES = 64 << 10;
-    private static final int MAX_WAITING_BYTES = 4 << 20;
 
     private static final int MAX_TAIL_BYTES = 256 << 10;
 
-    /** The frames are held weakly: they live while a socket waits for them, and many large boards cannot fill the heap. */
+    /** The frame is held weakly, so it lives only while a socket waits for it, and many large boards cannot fill the heap. */
     private record Shared(WeakReference<byte[]> frame, long changes) {}
 
     private final LiveDocument document;
@@ -24,7 +23,7 @@ final class SyncReplies {
     private final List<byte[]> tail = new ArrayList<>(0);
 
     private long tailBytes;
-    private long waitingBytes;
+
     private @Nullable Shared shared;
     private WeakReference<byte[]> sharedAsUpdate = new WeakReference<>(null);
 
@@ -57,7 +56,7 @@ final class SyncReplies {
         return frames;
     }
 
-    /** Takes the frame of each change. A diff for each joiner would walk the whole board. */
+    /** Takes the frame of each change, which keeps the shared state usable. */
     void changed(byte[] frame) {
         if (shared != null) {
             tail.add(frame);
@@ -79,19 +78,6 @@ final class SyncReplies {
             sharedAsUpdate = new WeakReference<>(frame);
         }
         return frame;
-    }
-
-    void waitForLog(List<byte[]> frames) {
-        frames.forEach(frame -> waitingBytes += frame.length);
-    }
-
-    void sent(List<byte[]> frames) {
-        frames.forEach(frame -> waitingBytes -= frame.length);
-    }
-
-    /** Replies that wait behind an append are in no socket's queue yet, so no other limit sees them. */
-    boolean arePilingUp() {
-        return waitingBytes > MAX_WAITING_BYTES;
     }
 
     void forget() {

@@ -1,6 +1,11 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.door.Ending;
+import io.elysion.realtime.command.commit.Committer;
+import io.elysion.realtime.command.commit.Recipient;
+import io.elysion.realtime.command.commit.Reply;
+import io.elysion.realtime.command.commit.Result;
+import io.elysion.realtime.command.journal.LiveDocument;
+import io.elysion.realtime.command.mailbox.Mailbox;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.wire.Frames;
 import java.time.Duration;
@@ -8,30 +13,34 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a guest sync step 1, whose answer brings whatever it holds and the board lacks. One is out at a time. */
+/** Sends a client sync step 1, whose answer brings whatever the client holds and the board lacks. One is out at a time. */
 final class SyncRequests {
-
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(8);
-
     private static final Duration ANSWER_DEADLINE = Duration.ofMinutes(1);
 
-    private final LiveBoard board;
-    private final Guest guest;
-    /** What the client has sent after a gap. Its next sync reply must bring that. */
-    private @Nullable StateVector owed;
+    private final LiveDocument document;
+    private final Committer committer;
+    private final Recipient recipient;
+    private final Mailbox mailbox;
 
-    private boolean isOut;
-    private boolean isWantedAgain;
+    /** The clocks of an update that came after a gap. The client's next sync reply must take the board that far. */
+    private @Nullable StateVector expected;
+
+    private Duration pause = FIRST_PAUSE;
     private int sent;
     private int answers;
-    private Duration pause = FIRST_PAUSE;
+    private boolean isOut;
+    private boolean isWantedAgain;
 
-    SyncRequests(LiveBoard board, Guest guest) {
-        this.board = board;
-        this.guest = guest;
+    SyncRequests(LiveDocument document, Committer committer, Recipient recipient, Mailbox mailbox) {
+        this.document = document;
+        this.committer = committer;
+        this.recipient = recipient;
+        this.mailbox = mailbox;
     }
 
+    /** While the last request's answer has not been taken, the next waits, for twice as long each time. */
     void send() {
         if (isOut) {
             isWantedAgain = true;
@@ -39,10 +48,10 @@ final class SyncRequests {
         }
         isOut = true;
         isWantedAgain = false;
-        byte[] frame = Frames.syncStep1(board.replica().stateVector().bytes());
-        board.journal().whenLogged(() -> guest.send(frame));
+        committer.commit(Result.of(new Reply.Send(
+                recipient, Frames.syncStep1(document.replica().stateVector().bytes()))));
         int request = ++sent;
-        board.schedule(pause, () -> {
+        mailbox.schedule(pause, () -> {
             if (request == sent && isOut) {
                 isOut = false;
                 if (isWantedAgain) {
@@ -53,28 +62,29 @@ final class SyncRequests {
         });
     }
 
-    /** Closes the socket unless a sync reply comes in time, since none of its later edits could be applied. */
-    void expect(StateVector clocks) {
-        if (owed == null) {
-            owed = clocks;
+    /** Asks for what an update with a gap builds on. No later edit of that client can be applied without it. */
+    void askToFillGap(StateVector clocks, Runnable ifUnanswered) {
+        if (expected == null) {
+            expected = clocks;
             int answersSoFar = answers;
-            board.schedule(ANSWER_DEADLINE, () -> {
+            mailbox.schedule(ANSWER_DEADLINE, () -> {
                 if (answers == answersSoFar) {
-                    guest.end(Ending.OUT_OF_SYNC);
+                    ifUnanswered.run();
                 }
             });
         }
+        send();
     }
 
-    /** Notes a sync reply. Returns whether the board now has what the guest owed. */
+    /** Notes a sync reply. Returns whether no gap is left. */
     boolean answered() {
         answers++;
-        boolean isPaid = owed == null || board.replica().stateVector().covers(owed);
-        owed = null;
-        return isPaid;
+        boolean isFilled = expected == null || document.replica().stateVector().covers(expected);
+        expected = null;
+        return isFilled;
     }
 
-    /** The guest's answer was taken, or it is gone. */
+    /** The client's answer was taken, or the client is gone. */
     void settle() {
         isOut = false;
         isWantedAgain = false;

@@ -1,7 +1,4 @@
-/**
- * The boards that a node serves. An edit goes from {@code Guest} through {@code Intake} (scan, rules, apply) to the
- * journal, and from there, once it is logged, to the {@code Audience}.
- */
+/** The boards that a node has in memory, their sessions, and the checks that each update passes. */
 @NullMarked
 package io.elysion.realtime.command.board;
 

@@ -6,72 +6,66 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** The edits that a replica holds and the log does not yet, and everything that must wait for them. */
+/**
+ * The edits that a board's document holds and its log does not yet. A <i>mark</i> names a moment, so that a reply can wait
+ * until all edits from before that moment are logged.
+ */
 final class Backlog {
     private static final int MAX_BATCH_EDITS = 500;
     private static final int MAX_BATCH_BYTES = 4 << 20;
     private static final int EDIT_OVERHEAD_BYTES = 64;
 
-    private final Deque<Edit> edits = new ArrayDeque<>();
-    private final Deque<Held> held = new ArrayDeque<>();
-    private long added;
-    private long bytes;
-    private boolean hasForgotten;
+    /** @param mark is logged once this edit is */
+    private record Marked(Edit edit, long mark) {}
 
-    /** @param after how many edits had been added when the action was held */
-    private record Held(long after, Runnable action) {}
+    private final Deque<Marked> edits = new ArrayDeque<>();
+    private long mark;
+    private long loggedMark;
+    private long bytes;
+    private boolean hasDropped;
 
     void add(Edit edit) {
-        edits.add(edit);
-        added++;
+        add(edit, ++mark);
+    }
+
+    private void add(Edit edit, long itsMark) {
+        edits.add(new Marked(edit, itsMark));
         bytes += edit.update().length;
     }
 
+    long mark() {
+        return mark;
+    }
+
+    boolean isLogged(long someMark) {
+        return someMark <= loggedMark;
+    }
+
     boolean isEmpty() {
-        return edits.isEmpty() && !hasForgotten;
-    }
-
-    boolean hasForgotten() {
-        return hasForgotten;
-    }
-
-    long heapBytes() {
-        return bytes + (long) edits.size() * EDIT_OVERHEAD_BYTES;
-    }
-
-    /** Drops the edits. The backlog is not empty until {@link #replace} brings their content back. */
-    void forget() {
-        hasForgotten |= !edits.isEmpty();
-        edits.clear();
-        bytes = 0;
+        return edits.isEmpty() && !hasDropped;
     }
 
     long bytes() {
         return bytes;
     }
 
-    List<Edit> edits() {
-        return List.copyOf(edits);
+    long heapBytes() {
+        return bytes + (long) edits.size() * EDIT_OVERHEAD_BYTES;
     }
 
-    /** Runs the action once every edit added so far is logged, and after all actions held before it. */
-    void hold(Runnable action) {
-        if (edits.isEmpty() && held.isEmpty()) {
-            action.run();
-        } else {
-            held.add(new Held(added, action));
-        }
+    List<Edit> edits() {
+        return edits.stream().map(Marked::edit).toList();
     }
 
     List<Edit> nextBatch() {
         List<Edit> batch = new ArrayList<>();
         long batchBytes = 0;
-        for (Edit edit : edits) {
+        for (Marked next : edits) {
             if (batch.size() == MAX_BATCH_EDITS || batchBytes >= MAX_BATCH_BYTES) {
                 break;
             }
-            batch.add(edit);
-            batchBytes += edit.update().length;
+            batch.add(next.edit());
+            batchBytes += next.edit().update().length;
         }
         return batch;
     }
@@ -79,30 +73,32 @@ final class Backlog {
     /** The oldest edits are in the log now. */
     void logged(int count) {
         for (int i = 0; i < count; i++) {
-            bytes -= edits.remove().update().length;
-        }
-        releaseUpTo(added - edits.size());
-    }
-
-    void releaseAll() {
-        releaseUpTo(Long.MAX_VALUE);
-    }
-
-    private void releaseUpTo(long logged) {
-        while (!held.isEmpty() && held.element().after() <= logged) {
-            held.remove().action().run();
+            Marked oldest = edits.remove();
+            bytes -= oldest.edit().update().length;
+            loggedMark = oldest.mark();
         }
     }
 
-    /** Swaps the edits for others with the same effect. What is held then waits for all of them. */
-    void replace(List<Edit> replacement) {
+    /** Frees the edits, whose content the document still has. The backlog is not empty until {@link #replace}. */
+    void drop() {
+        hasDropped |= !edits.isEmpty();
         edits.clear();
         bytes = 0;
-        hasForgotten = false;
-        replacement.forEach(this::add);
-        for (int i = held.size(); i > 0; i--) {
-            held.add(new Held(added, held.remove().action()));
+    }
+
+    boolean hasDropped() {
+        return hasDropped;
+    }
+
+    /** Swaps the edits for others with the same effect. No further mark is logged until all of those are. */
+    void replace(List<Edit> replacement) {
+        drop();
+        hasDropped = false;
+        if (replacement.isEmpty()) {
+            loggedMark = mark;
+        } else {
+            replacement.subList(0, replacement.size() - 1).forEach(edit -> add(edit, loggedMark));
+            add(replacement.getLast());
         }
-        logged(0);
     }
 }

@@ -1,308 +1,547 @@
 package io.elysion.realtime.command.journal;
 
-import io.elysion.realtime.command.door.SaveState;
 import io.elysion.realtime.command.mailbox.Mailbox;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.SaveState;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
-import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.log.Append;
+import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.Head;
-import io.elysion.realtime.shared.log.Leases;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.port.BoardDeletedException;
-import io.elysion.realtime.shared.port.StoreUnavailableException;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.wire.MalformedException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.UUID;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One live board's side of its log. Only the board's thread calls it, and it has one request under way at a time:
+ * Keeps one loaded board and its log in step. Only the board's thread calls it. {@link LogState} lists its states, and
+ * {@link #advance} chooses its next request, of which one is under way at a time:
  *
  * <ul>
- *   <li><b>reconcile</b> ({@link Loader}), when the replica's place in the log is unknown: at load, and whenever the log
- *       has lost it;
+ *   <li><b>reconcile</b>: read the store and the log again, when the document's position in the log is unknown;
  *   <li><b>check</b>: renew the lease, read the head, and read the entries that pub/sub did not bring;
- *   <li><b>append</b> whatever was applied since the last append ({@link Appender}), or else one of the {@link
- *       ExclusiveEdits}.
+ *   <li><b>append</b> the edits that were made since the last append, or else one {@link ExclusiveEdit}.
  * </ul>
- *
- * When requests keep failing the board is <i>degraded</i>: nothing waits for the log any more, saves go straight to the
- * store, and the requests go on being tried until the backlog is logged.
  */
 public final class Journal {
-    private final Context context;
-    private final Requests requests;
-    private final Outage outage;
-    private final MemoryAccount memory;
+    /** How long an entry that came early waits for those before it, until they are read from the stream. */
+    private static final Duration GAP_PATIENCE = Duration.ofMillis(100);
+
+    private static final long LONGEST_RETRY_MS = 2000;
+
+    /** After a recovery, clients get this long to bring back what Redis lost. */
+    private static final Duration RECOVERY_TIME = Duration.ofSeconds(30);
+
+    private final BoardId board;
     private final WorkingCopy copy;
-    private final Follower follower;
-    private final Appender appender;
-    private final ExclusiveEdits exclusiveEdits;
-    private final Loader loader;
+    private final LiveDocument document;
+    private final Backlog backlog;
+    private final SaveTiming timing;
+    private final BoardLoader loader;
+    private final BoardLog log;
+    private final SaveQueue saveQueue;
+    private final DirectSaver saver;
+    private final Outages outages;
+    private final JournalMetrics metrics;
+    private final Mailbox mailbox;
+    private final JournalListener listener;
     private final Deque<Runnable> awaitingHead = new ArrayDeque<>(1);
+    private final Deque<ExclusiveEdit> exclusiveEdits = new ArrayDeque<>(1);
+
+    private LogState state = new LogState.Reconciling();
+    private Runnable onLogged = () -> {};
+
+    /** An append without an answer so far. If none comes, the next check finds out whether the log has it. */
+    private @Nullable Append unconfirmed;
+
+    /** The head's {@code discard} when it was last read. */
+    private @Nullable String lastRefusal;
+
+    private long recoveryEndsAt;
+    private boolean isRequestUnderWay;
+    private boolean isAdvanceQueued;
+    private boolean isGapTimerSet;
+    private boolean wantsCheck;
 
     /** Checks and appends take turns, so that neither starves the other. */
     private boolean appendsNext;
 
-    public Journal(
-            BoardId board,
-            Author opener,
+    Journal(
+            WorkingCopy copy,
             SaveTiming timing,
-            Facilities facilities,
+            BoardLoader loader,
+            BoardLog log,
+            SaveQueue saveQueue,
+            Documents documents,
+            Outages outages,
+            JournalMetrics metrics,
             Mailbox mailbox,
             JournalListener listener) {
-        requests = new Requests(mailbox, this::failed);
-        outage = new Outage(board, facilities, mailbox);
-        context = new Context(
-                board,
-                timing,
-                facilities,
-                mailbox,
-                listener,
-                requests,
-                outage,
-                UUID.randomUUID().toString());
-        memory = facilities.memory().openAccount();
-        copy = new WorkingCopy(context);
-        follower = new Follower(context, this::applyEntry);
-        appender = new Appender(context, copy, follower);
-        exclusiveEdits = new ExclusiveEdits(context, copy, follower);
-        loader = new Loader(context, opener, memory, copy, follower, appender);
+        this.board = copy.board();
+        this.copy = copy;
+        this.document = copy.document();
+        this.backlog = copy.backlog();
+        this.timing = timing;
+        this.loader = loader;
+        this.log = log;
+        this.saveQueue = saveQueue;
+        this.saver = new DirectSaver(copy, timing, documents, outages, mailbox, listener, this::isDegraded);
+        this.outages = outages;
+        this.metrics = metrics;
+        this.mailbox = mailbox;
+        this.listener = listener;
+        this.recoveryEndsAt = mailbox.nanos();
     }
 
-    /** Applies a change and queues it for the log. Returns what it did, which only {@link #whenLogged} may reveal. */
-    public Update record(Change change, Edit.Kind kind, Author author) {
-        return copy.record(change, kind, author);
-    }
-
-    public void recordExclusively(ExclusiveEdit edit) {
-        exclusiveEdits.add(edit);
-    }
-
-    /** Runs the action, in order with all others, once everything that the replica now holds is in the log. */
-    public void whenLogged(Runnable action) {
-        if (outage.isDegraded() || requests.isClosed()) {
-            action.run();
-        } else {
-            copy.backlog().hold(action);
+    void start(BoardLoader.Loaded loaded) {
+        switch (loaded) {
+            case BoardLoader.WithLog fresh -> {
+                lastRefusal = fresh.head().discard();
+                follow(fresh);
+            }
+            case BoardLoader.WithoutLog alone -> {
+                copy.stored(
+                        document.changes(),
+                        alone.stored().version(),
+                        alone.stored().savedAt());
+                state = new LogState.Degraded(new LogState.Reconciling());
+                outages.begin(board, backlog, alone.outage());
+            }
         }
+        advanceSoon();
     }
 
-    /** Runs the action once the replica holds every entry that the log has now, or the board is degraded. */
+    public LiveDocument document() {
+        return document;
+    }
+
+    /** Queues an edit that the document has taken. The edits of one turn share an append. */
+    public void append(Edit edit) {
+        backlog.add(edit);
+        saver.causedBy(edit.author());
+        advanceSoon();
+    }
+
+    /** The store is read first even with a log, since a node that has none may have saved. */
+    public void appendExclusively(ExclusiveEdit edit) {
+        saver.readStore(
+                edit.author(),
+                () -> {
+                    exclusiveEdits.add(edit);
+                    advanceSoon();
+                },
+                edit.made()::completeExceptionally);
+    }
+
+    /** Names the present moment, for {@link #mayReveal}. */
+    public long mark() {
+        return backlog.mark();
+    }
+
+    /** Whether clients may see what the document held at that mark: it is in the log, or the log is out of reach. */
+    public boolean mayReveal(long mark) {
+        return backlog.isLogged(mark) || isDegraded();
+    }
+
+    /** Sets what runs whenever {@link #mayReveal} may have become true for further marks. */
+    public void onLogged(Runnable action) {
+        onLogged = action;
+    }
+
+    /** Runs the action once the document holds every entry that the log has now, or the board is degraded. */
     public void whenAtHead(Runnable action) {
-        if (outage.isDegraded() && copy.isLoaded()) {
+        if (isDegraded()) {
             action.run();
         } else {
             awaitingHead.add(action);
-            follower.requestCheck();
+            requestCheck();
         }
     }
 
     /** An entry that another writer published. */
     public void published(Entry entry) {
-        follower.arrived(entry);
+        moveCursor(cursor -> cursor.arrived(entry));
     }
 
     public void requestCheck() {
-        follower.requestCheck();
+        wantsCheck = true;
+        advanceSoon();
     }
 
-    /** There is a sign that the store has changed behind the log's back. */
+    /** The position in the log is lost, or there is a sign that the store has changed without the log knowing. */
     public void requestReconcile() {
-        follower.losePlace();
+        state = state.turnTo(new LogState.Reconciling());
+        advanceSoon();
     }
 
-    /** Takes in what the store holds beyond the log, without holding anything up. Tells whether it could be read. */
-    public void absorbStore(Consumer<Boolean> then) {
-        copy.directStore()
-                .refresh(copy.document(), Author.SERVER, () -> then.accept(true), failure -> then.accept(false));
+    /** Commits what the store holds beyond the log, without holding anything up. Tells whether it could be read. */
+    public void readStore(Consumer<Boolean> then) {
+        saver.readStore(Author.SERVER, () -> then.accept(true), failure -> then.accept(false));
     }
 
     /** Has what is unsaved saved at once, unless saves are failing. */
-    public void hurry() {
-        if (outage.isDegraded()) {
-            copy.directStore().hurry();
-        } else if (copy.mayBeUnsaved()) {
-            var hurried = context.facilities().schedule().hurry(context.board(), false);
-            context.mailbox()
-                    .when(hurried, head -> {}, failure -> copy.directStore().hurry());
+    public void hurrySave() {
+        if (isDegraded()) {
+            saver.hurry();
+        } else if (!copy.isSaved()) {
+            mailbox.when(saveQueue.hurry(board, false), head -> {}, failure -> saver.hurry());
         }
     }
 
-    /** For a degraded board: completes once the store holds the document as it is now. */
+    /** Completes once the store holds the document as it is now, without the log's help. */
     public CompletableFuture<Boolean> saveDirectly() {
-        return copy.directStore().saveNow();
+        return saver.saveNow();
     }
 
     public SaveState saveState() {
         return copy.saveState();
     }
 
+    /** What the log holds and the store does not. It counts as nothing while saves bypass the log. */
     public long unsavedBytes() {
-        return outage.isDegraded() ? 0 : copy.unsavedBytes();
-    }
-
-    public MemoryAccount memory() {
-        return memory;
+        return isDegraded() ? 0 : copy.unsavedBytes();
     }
 
     public boolean isDegraded() {
-        return outage.isDegraded();
+        return state instanceof LogState.Degraded;
+    }
+
+    public boolean isSaved() {
+        return copy.isSaved();
     }
 
     public boolean hasBacklog() {
-        return !copy.backlog().isEmpty();
+        return !backlog.isEmpty();
     }
 
-    public List<Edit> backlog() {
+    public List<Edit> unloggedEdits() {
         return copy.unloggedEdits();
     }
 
+    /** True during an outage and shortly after, when a client may hold edits that the board has lost. */
     public boolean mayLackEdits() {
-        return follower.trail() == null || outage.isRecent();
+        return state.cursor() == null || isDegraded() || mailbox.nanos() - recoveryEndsAt < 0;
     }
 
-    /** Keeps the document for an operator, unless the store is known to hold it. */
     public void parkIfUnsaved(String reason) {
         copy.parkIfUnsaved(reason);
     }
 
-    /** Ends a board that nobody has entered yet. */
-    public void loadFailed(Throwable failure) {
-        loader.failed(failure);
+    /** Frees the document. An answer that is still to come is ignored. */
+    public void close() {
+        state = new LogState.Closed();
+        outages.end(backlog);
+        saver.close();
+        document.close();
     }
 
-    /** Frees the replica and gives up the lease. */
-    public CompletableFuture<Boolean> close(Leases.Departure departure) {
-        requests.close();
-        outage.end();
-        copy.close();
-        memory.close();
-        return context.facilities()
-                .leases()
-                .release(context.board(), context.leaseHolder(), departure)
-                .exceptionally(failure -> false);
+    private void advanceSoon() {
+        if (!isAdvanceQueued) {
+            isAdvanceQueued = true;
+            mailbox.atEndOfTurn(this::advance);
+        }
     }
 
     /** Starts the next request, if there is one to make. Edits made while it is under way form the next batch. */
-    public void advance() {
-        DirectStore directStore = copy.directStore();
-        if (copy.isLoaded() && !requests.isClosed() && (outage.isDegraded() || directStore.isAwaited())) {
-            directStore.saveIfDue(copy.document());
-        }
-        while (requests.mayStart()) {
-            Trail trail = follower.trail();
-            if (outage.isDegraded() && !exclusiveEdits.isEmpty()) {
-                exclusiveEdits.makeNextWithoutLog();
-            } else if (trail == null) {
-                loader.reconcile();
-            } else if (follower.wantsCheck() && !(appendsNext && hasBacklog())) {
-                appendsNext = true;
-                check(trail);
+    private void advance() {
+        isAdvanceQueued = false;
+        saver.saveIfDue();
+        while (!isRequestUnderWay && !isClosed()) {
+            LogCursor cursor = state.cursor();
+            if (isDegraded() && !exclusiveEdits.isEmpty()) {
+                exclusiveEdits.remove().makeWithoutLog(document, listener);
+            } else if (cursor == null) {
+                reconcile();
+            } else if (wantsCheck && !(appendsNext && hasBacklog())) {
+                check(cursor);
             } else if (hasBacklog()) {
-                appendsNext = false;
-                appender.appendBatch(trail);
+                appendBatch(cursor);
             } else if (!exclusiveEdits.isEmpty()) {
-                exclusiveEdits.appendNext(trail);
+                appendExclusiveEdit(cursor);
             } else {
                 return;
             }
         }
     }
 
-    private void check(Trail checked) {
-        follower.checkBegins();
-        Position furthest = checked.furthest();
-        int waiting = awaitingHead.size();
-        requests.await(context.renewLease(), found -> {
-            Head head = found.orElse(null);
-            if (head != null && copy.endsOn(head)) {
-                return;
-            }
-            if (head != null && head.isOpenAfter(furthest)) {
-                catchUp(checked, head, waiting);
+    private void appendBatch(LogCursor known) {
+        Append append =
+                Append.of(known.furthest(), backlog.nextBatch(), Map.copyOf(document.unloggedAuthors()), timing);
+        unconfirmed = append;
+        appendsNext = false;
+        long sentAt = mailbox.nanos();
+        request(log.append(board, append), result -> {
+            if (result instanceof Append.Appended appended) {
+                metrics.appends.record(mailbox.nanos() - sentAt, TimeUnit.NANOSECONDS);
+                copy.noteAppend(appended);
+                endOutage();
+                confirm(append);
+                moveCursor(cursor -> cursor.appended(appended.before(), appended.last()));
             } else {
-                follower.losePlace();
+                requestReconcile();
             }
         });
     }
 
-    private void catchUp(Trail checked, Head head, int waiting) {
-        if (!checked.equals(follower.trail())) {
+    /** The log has the append, so the replies that waited for it may go. */
+    private void confirm(Append append) {
+
+        unconfirmed = null;
+        metrics.entries.increment(append.edits().size());
+        document.unloggedAuthors().keySet().removeAll(append.authors().keySet());
+        backlog.logged(append.edits().size());
+        onLogged.run();
+        for (Edit edit : append.edits()) {
+            if (edit.update().length > BoardLog.MAX_PUBLISHED_BYTES) {
+                listener.loggedUnpublished(edit);
+            }
+        }
+    }
+
+    /** The document takes the edit only after the log has, since it could not take the edit back. */
+    private void appendExclusiveEdit(LogCursor known) {
+        Edit edit = exclusiveEdits.element().editOf(document);
+        if (edit == null) {
+            exclusiveEdits.remove().made().complete(false);
             return;
         }
-        if (checked.followed().number() < head.last().number()) {
-            requests.await(
-                    context.facilities().log().read(context.board(), checked.followed(), head.last()), entries -> {
-                        entries.forEach(follower::arrived);
-                        catchUp(checked, head, waiting);
-                    });
+        request(log.append(board, Append.exclusive(known.followed(), edit, timing)), result -> {
+            switch (result) {
+                case Append.Appended appended -> {
+                    endOutage();
+                    published(new Entry(appended.last(), appended.before().append(), appended.at(), edit));
+                    exclusiveEdits.remove().made().complete(true);
+                }
+                case Append.Overtaken overtaken -> requestCheck();
+                case Append.Lost lost -> requestReconcile();
+            }
+        });
+    }
+
+    private void check(LogCursor cursor) {
+        wantsCheck = false;
+        appendsNext = true;
+        Position furthest = cursor.furthest();
+        // Whoever asks after this moment needs a later head.
+        int waiting = awaitingHead.size();
+        request(loader.renewLease(), head -> {
+            if (head.isPresent() && closesOn(head.get())) {
+                return;
+            }
+            if (head.isPresent() && head.get().isOpenAfter(furthest)) {
+                catchUp(cursor, head.get(), waiting);
+            } else {
+                requestReconcile();
+            }
+        });
+    }
+
+    private void catchUp(LogCursor cursor, Head head, int waiting) {
+        if (!cursor.equals(state.cursor())) {
             return;
         }
-        appender.giveUpUnconfirmed();
+        if (cursor.followed().number() < head.last().number()) {
+            request(log.read(board, cursor.followed(), head.last()), entries -> {
+                entries.forEach(this::published);
+                catchUp(cursor, head, waiting);
+            });
+            return;
+        }
+        // The log was read to its end without the append in it, so its edits go into a new one.
+        unconfirmed = null;
         // A full Redis answers checks, so with something to write, only an append ends the outage.
         if (!hasBacklog() && exclusiveEdits.isEmpty()) {
-            outage.end();
+            endOutage();
         }
-        copy.noteSaves(head, checked.furthest());
+        copy.noteSaves(head, cursor.furthest(), isDegraded());
         admit(waiting);
     }
 
     private void admit(int count) {
-        for (int i = 0; i < count && !awaitingHead.isEmpty() && !requests.isClosed(); i++) {
+        for (int i = 0; i < count && !awaitingHead.isEmpty() && !isClosed(); i++) {
             awaitingHead.remove().run();
         }
     }
 
+    /** Acts on what the head says of the store. Returns whether the board has closed. */
+    private boolean closesOn(Head head) {
+        boolean wasRefused = lastRefusal != null
+                && !head.discard().isEmpty()
+                && !head.discard().equals(lastRefusal);
+        lastRefusal = head.discard();
+        // The projector has parked what the log held, so only a backlog is still at risk.
+        if (wasRefused && hasBacklog()) {
+            copy.parkIfUnsaved("The store refused the board");
+        }
+        if (wasRefused || head.deleted()) {
+            listener.close(CloseCause.GONE);
+        } else if (head.isMissing() && head.failures() > 0 && head.unsavedEntries() > 0) {
+            listener.missingFromStore();
+        }
+        return isClosed();
+    }
+
+    private void moveCursor(Consumer<LogCursor> move) {
+        LogCursor cursor = state.cursor();
+        if (cursor == null) {
+            return;
+        }
+        try {
+            move.accept(cursor);
+        } catch (LostPositionException | MalformedException e) {
+            requestReconcile();
+            return;
+        }
+        saver.saveIfDue();
+        if (cursor.hasGap() && !isGapTimerSet) {
+            isGapTimerSet = true;
+            Position stuckAt = cursor.followed();
+            mailbox.schedule(GAP_PATIENCE, () -> {
+                isGapTimerSet = false;
+                moveCursor(later -> {
+                    if (later.hasGap() && later.followed().equals(stuckAt)) {
+                        requestCheck();
+                    }
+                });
+            });
+        }
+    }
+
     private void applyEntry(Entry entry) {
-        appender.confirmBy(entry);
-        copy.applyLogged(entry.edit());
+        if (unconfirmed != null && unconfirmed.id().equals(entry.position().append())) {
+            confirm(unconfirmed);
+        }
+        document.applyLogged(entry.edit()).ifPresent(listener::changed);
+    }
+
+    private void reconcile() {
+        isRequestUnderWay = true;
+        mailbox.when(mailbox.offload(loader::reconcile), this::reconciled, this::failed);
+    }
+
+    private void reconciled(BoardLoader.WithLog fresh) {
+        requestEnded();
+        Optional<Update> news;
+        try {
+            if (isClosed() || closesOn(fresh.head())) {
+                return;
+            }
+            if (!document.generation().equals(fresh.head().generation())) {
+                saver.foundOtherGeneration();
+                return;
+            }
+            metrics.reconciles.increment();
+            news = copy.mergeInto(fresh.replica());
+        } finally {
+            if (!fresh.replica().equals(document.replica())) {
+                fresh.replica().close();
+            }
+        }
+        follow(fresh);
+        recoveryEndsAt = mailbox.nanos() + RECOVERY_TIME.toNanos();
+        onLogged.run();
+        news.ifPresent(listener::changed);
+        listener.reconciled();
+    }
+
+    private void follow(BoardLoader.WithLog fresh) {
+        document.learn(fresh.clientIds());
+        state = state.turnTo(new LogState.Following(new LogCursor(fresh.head().last(), this::applyEntry)));
+        unconfirmed = null;
+        wantsCheck = true;
+        copy.noteSaves(fresh.head(), fresh.head().last(), isDegraded());
+    }
+
+    private <T> void request(CompletionStage<T> answer, Consumer<T> onAnswer) {
+        isRequestUnderWay = true;
+        mailbox.when(
+                answer,
+                value -> {
+                    requestEnded();
+                    if (!isClosed()) {
+                        onAnswer.accept(value);
+                    }
+                },
+                this::failed);
+    }
+
+    private void requestEnded() {
+        isRequestUnderWay = false;
+        advanceSoon();
     }
 
     private void failed(Throwable failure) {
-        if (failure instanceof LostPositionException || failure instanceof DamagedEntryException) {
-            follower.losePlace();
-        } else if (failure instanceof BoardDeletedException) {
-            copy.foundDeleted();
-        } else if (!copy.isLoaded() && !(failure instanceof RedisUnavailableException)) {
-            loader.failed(failure);
-        } else if (failure instanceof RedisUnavailableException || failure instanceof StoreUnavailableException) {
-            retryAfter(outage.failed(failure));
-        } else {
-            // Only an outage may show edits that are not logged.
-            context.listener().failed(failure);
+        requestEnded();
+        if (isClosed()) {
+            return;
+        }
+        switch (failure) {
+            case LostPositionException lost -> requestReconcile();
+            case DamagedEntryException damaged -> requestReconcile();
+            case BoardDeletedException deleted -> listener.close(CloseCause.GONE);
+            case RedisUnavailableException outage -> retryAfter(outage);
+            case StoreException outage -> retryAfter(outage);
+            // Only an outage may show edits that are not logged, so anything else fails the board.
+            default -> throw new IllegalStateException("A request to the board's log failed", failure);
         }
     }
 
-    private void retryAfter(Duration delay) {
-        follower.requestCheck();
+    private void retryAfter(RuntimeException outage) {
+        boolean wasDegraded = isDegraded();
+        state = state.failed(outage, log.isDown(), mailbox.nanos());
+        wantsCheck = true;
         appendsNext = false;
-        if (outage.isDegraded() && !copy.isLoaded()) {
-            loader.loadWithoutLog(() -> admit(awaitingHead.size()));
+        isRequestUnderWay = true;
+        if (!isDegraded()) {
+            mailbox.schedule(LogState.RETRY_IN_GRACE, this::requestEnded);
             return;
         }
-        requests.pause(delay);
-        if (outage.isDegraded()) {
-            Backlog backlog = copy.backlog();
-            backlog.releaseAll();
-            admit(awaitingHead.size());
-            if (!requests.isClosed() && !outage.mayKeep(backlog.heapBytes())) {
-                // The replica has their content, and the reconcile finds it. Only their authors' names are lost.
-                backlog.forget();
-                appender.giveUpUnconfirmed();
-                follower.losePlace();
-            }
+        // The jitter keeps a node's boards from returning to Redis and the store all at once.
+        mailbox.schedule(
+                Duration.ofMillis(mailbox.random().nextLong(LONGEST_RETRY_MS / 4, LONGEST_RETRY_MS)),
+                this::requestEnded);
+        if (!wasDegraded) {
+            outages.begin(board, backlog, outage);
         }
+        onLogged.run();
+        admit(awaitingHead.size());
+        if (!isClosed() && !outages.hasRoomFor(backlog)) {
+            // The document has their content, and the reconcile logs it. Only their authors' names are lost.
+            backlog.drop();
+            unconfirmed = null;
+            requestReconcile();
+        }
+    }
+
+    private void endOutage() {
+        if (isDegraded()) {
+            outages.end(backlog);
+            recoveryEndsAt = mailbox.nanos() + RECOVERY_TIME.toNanos();
+        }
+        state = state.recovered();
+    }
+
+    private boolean isClosed() {
+        return state instanceof LogState.Closed;
     }
 }

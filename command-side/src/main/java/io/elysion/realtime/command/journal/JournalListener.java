@@ -1,18 +1,21 @@
 package io.elysion.realtime.command.journal;
 
-import io.elysion.realtime.command.door.Ending;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.Edit;
 
-/** What a board hears from its journal, on its own thread. */
+/** What a board hears from its journal, on the board's thread. */
 public interface JournalListener {
 
-    void loaded(LiveDocument document);
-
-    /** The replica has taken a change that none of this node's clients made. */
+    /** The document has taken a change that is in the log or the store already, and that its clients have not seen. */
     void changed(Update delta);
 
-    /** An edit is in the log that was too large for pub/sub. */
+    /** The document lacks this change and so does the log. The listener applies and commits it like any edit. */
+    void commit(Change change, Edit.Kind kind, Author author);
+
+    /** An edit is in the log that was too large to be published with its entry. */
     void loggedUnpublished(Edit edit);
 
     /** The log may have lost edits that only clients still hold. */
@@ -21,9 +24,6 @@ public interface JournalListener {
     /** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
     void missingFromStore();
 
-    /** Something went wrong that is no outage. The listener closes the journal. */
-    void failed(Throwable failure);
-
     /** The board cannot go on. The listener closes the journal. */
-    void ended(Ending ending);
+    void close(CloseCause cause);
 }

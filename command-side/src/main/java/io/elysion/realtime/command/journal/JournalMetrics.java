@@ -1,24 +1,19 @@
 package io.elysion.realtime.command.journal;
 
 import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** The figures of all journals on a node. */
-public final class JournalMetrics {
-    final AtomicInteger degradedBoards = new AtomicInteger();
+final class JournalMetrics {
+
     final Timer appends;
     final Counter entries;
     final Counter reconciles;
 
-    public JournalMetrics(MeterRegistry registry) {
-        Gauge.builder("elysion.realtime.degraded.boards", degradedBoards::get)
-                .description("Boards served without their log")
-                .register(registry);
+    JournalMetrics(MeterRegistry registry) {
         appends = Timer.builder("elysion.realtime.log.append.duration")
                 .description("From sending a batch of edits to Redis until its answer")
                 .serviceLevelObjectives(Stream.of(1, 2, 5, 10, 25, 50, 100, 250, 1000)

@@ -1,24 +1,31 @@
 package io.elysion.realtime.command.journal;
 
-import io.elysion.realtime.shared.board.Generation;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.GenerationKey;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Lineage;
 import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.Unchanged;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.ClientIds;
+import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.log.LostPositionException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A live board's replica, with what is known about it: its generation, its size, and whose its client ids are. */
 public final class LiveDocument implements AutoCloseable {
-    /** Near the limit, the size is measured again only after this share of it was added, which bounds the overshoot. */
+    /** Measuring encodes the whole document. Near the limit it is done once per 1/64 of the limit, which bounds the overshoot. */
     public static final int SIZE_TOLERANCE = 64;
 
+    private final @Nullable GenerationKey generationKey;
     private final String generation;
     private final Map<Long, String> authors = new HashMap<>();
+    private final Map<Long, String> unloggedAuthors = new HashMap<>(0);
     private final Set<Long> retired = new HashSet<>();
     private Replica replica;
     private @Nullable Lineage lineage;
@@ -26,7 +33,8 @@ public final class LiveDocument implements AutoCloseable {
     private long measuredBytes = -1;
     private long addedSinceMeasured;
 
-    LiveDocument(Replica replica, String generation) {
+    LiveDocument(Replica replica, String generation, @Nullable GenerationKey generationKey) {
+        this.generationKey = generationKey;
         this.replica = replica;
         this.generation = generation;
     }
@@ -39,7 +47,7 @@ public final class LiveDocument implements AutoCloseable {
         return generation;
     }
 
-    /** Rises with every change, and when the store turns out to lack one. */
+    /** A count that rises with every change, and when the store turns out to lack one. A save remembers which count it held. */
     public long changes() {
         return changes;
     }
@@ -48,18 +56,18 @@ public final class LiveDocument implements AutoCloseable {
         return authors.get(client);
     }
 
-    /** A store that was restored to before a rebuild brings retired ids back. */
+    /** Whether the id belongs to an earlier generation. A store that was restored to before the rebuild makes it current again. */
     public boolean isRetired(long client) {
         return retired.contains(client) && replica.stateVector().clock(client) == 0;
     }
 
     /** Whether a change comes from a copy that is older than the rebuild. It needs nothing from Redis. */
     public boolean predatesRebuild(Change change) {
-        if (generation.equals(Generation.FIRST)) {
+        if (generationKey == null || generation.equals(GenerationKey.FIRST)) {
             return false;
         }
         if (lineage == null) {
-            lineage = Lineage.of(replica, Generation.ROOT, Generation.KEY);
+            lineage = Lineage.of(replica, generationKey.root(), generationKey.key());
         }
         return lineage.isUnknownTo(change);
     }
@@ -69,12 +77,33 @@ public final class LiveDocument implements AutoCloseable {
         retired.addAll(clientIds.retired());
     }
 
+    /** The client ids whose first users the log has not heard of. The journal removes those that it has logged. */
+    Map<Long, String> unloggedAuthors() {
+        return unloggedAuthors;
+    }
+
+    /** Applies a new change, and returns the edit that the log must take before anyone may see it. */
+    public Edit apply(Change change, Edit.Kind kind, Author author) {
+        return new Edit(
+                kind,
+                author,
+                apply(change, kind.writerOf(author), unloggedAuthors).bytes());
+    }
+
     /**
-     * Applies a change, and returns what it did.
+     * Applies an entry of the log. Returns what it changed, if anything.
      *
-     * @param newAuthors receives the client ids that the user is the first to write under
+     * @throws LostPositionException if the entry does not fit this document
      */
-    Update apply(Change change, @Nullable String user, Map<Long, String> newAuthors) {
+    Optional<Update> applyLogged(Edit edit) {
+        return switch (replica.inspect(Update.scan(edit.update()))) {
+            case Change change -> Optional.of(apply(change, edit.kind().writerOf(edit.author()), new HashMap<>(0)));
+            case Unchanged unchanged -> Optional.empty();
+            default -> throw new LostPositionException();
+        };
+    }
+
+    private Update apply(Change change, @Nullable String user, Map<Long, String> newAuthors) {
         if (user != null) {
             for (Long client : change.writers()) {
                 // Whoever continues an id that is on the board already may only be passing on another's edits.

@@ -1,7 +1,4 @@
-/**
- * Keeps a live board's replica and its log in step: appends this node's edits before anyone sees them, follows the
- * other nodes', and recovers when Redis fails or forgets.
- */
+/** Keeps a loaded board and its log in step, and saves the board straight to the store while the log is out of reach. */
 @NullMarked
 package io.elysion.realtime.command.journal;
 

@@ -1,12 +1,11 @@
 package io.elysion.realtime.command.mailbox;
 
-import static java.util.Objects.requireNonNull;
-
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
@@ -14,8 +13,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 
-/** One board's tasks, run in order and one at a time on shared threads. */
+/**
+ * One board's tasks, run in order and one at a time on shared threads. Whichever thread runs them is called the board's
+ * thread, and one run of the tasks that are waiting is a <i>turn</i>.
+ */
 public final class Mailbox implements Executor {
     /** Faster than one person types. */
     private static final int BUSY_TASKS_PER_SECOND = 30;
@@ -26,14 +29,17 @@ public final class Mailbox implements Executor {
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicInteger waiting = new AtomicInteger();
     private final Scheduler scheduler;
+    private final BatchTick batchTick;
     private final Runnable afterTurn;
     private final Consumer<RuntimeException> onFailure;
     private final Workload workload;
-    private final Queue<Runnable> awaitingBeat = new ArrayDeque<>(1);
+    private final Queue<Runnable> awaitingTick = new ArrayDeque<>(1);
+    private final Queue<Runnable> atEndOfTurn = new ArrayDeque<>(1);
 
-    /** @param afterTurn runs after each run of tasks, so that what they made can be sent together */
-    public Mailbox(Scheduler scheduler, Runnable afterTurn, Consumer<RuntimeException> onFailure) {
+    /** @param afterTurn runs last in each turn, so that what the tasks made can be sent together */
+    public Mailbox(Scheduler scheduler, BatchTick batchTick, Runnable afterTurn, Consumer<RuntimeException> onFailure) {
         this.scheduler = scheduler;
+        this.batchTick = batchTick;
         this.afterTurn = afterTurn;
         this.onFailure = onFailure;
         this.workload = new Workload(BUSY_TASKS_PER_SECOND, scheduler.nanos());
@@ -47,55 +53,34 @@ public final class Mailbox implements Executor {
         }
     }
 
-    /** Such tasks keep their order. On a busy board they wait for the next {@link Beat}. */
-    public void executeOnBeat(Runnable task) {
-        synchronized (awaitingBeat) {
-            awaitingBeat.add(task);
+    /** On a busy board, the task waits for the next {@link BatchTick}. Such tasks keep their order. */
+    public void executeBatched(Runnable task) {
+        synchronized (awaitingTick) {
+            awaitingTick.add(task);
             if (!isBusy()) {
-                release();
-            } else if (awaitingBeat.size() == 1) {
-                scheduler.onNextBeat(this::release);
+                releaseBatch();
+            } else if (awaitingTick.size() == 1) {
+                batchTick.onNext(this::releaseBatch);
             }
         }
     }
 
-    /** Runs a task at once, but after those that wait for the beat. */
-    public void executeAfterAll(Runnable task) {
-        release();
+    /** Runs a task without waiting for the tick, but after the tasks that do, so that it overtakes none of them. */
+    public void executeAfterBatched(Runnable task) {
+        releaseBatch();
         execute(task);
     }
 
-    private void release() {
-        synchronized (awaitingBeat) {
-            while (!awaitingBeat.isEmpty()) {
-                execute(awaitingBeat.remove());
-            }
-        }
-    }
-
-    /** The work of a busy board on a busy node is done in batches, for less CPU time. No other waits for a beat. */
-    public boolean isBusy() {
-        long now = scheduler.nanos();
-        return workload.isBusy(now) && scheduler.workload().isBusy(now);
-    }
-
-    public Duration sinceLastBeat() {
-        return scheduler.sinceLastBeat();
-    }
-
-    private void queueTurn() {
-        if (isBusy()) {
-            scheduler.executeInLine(this::takeTurn);
-        } else {
-            scheduler.execute(this::takeTurn);
-        }
-    }
-
-    /** For what Redis pushes, which cannot be slowed down: a board that is far behind drops it, and catches up later. */
+    /** For what Redis pushes, which cannot be slowed down. A board that is far behind drops it, and reads the log later. */
     public void offer(Runnable task) {
         if (waiting.get() < MAX_WAITING_OFFERS) {
             execute(task);
         }
+    }
+
+    /** Runs a task once the other tasks of this turn are done. Only the board's thread may call it. */
+    public void atEndOfTurn(Runnable task) {
+        atEndOfTurn.add(task);
     }
 
     public void schedule(Duration delay, Runnable task) {
@@ -109,16 +94,27 @@ public final class Mailbox implements Executor {
             if (failure == null) {
                 onResult.accept(value);
             } else {
-                onError.accept(failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure);
+                onError.accept(Futures.causeOf(failure));
             }
         }));
     }
 
-    /** Does blocking work on another thread, and continues on the board's. */
-    public <T> void offload(Supplier<T> work, Consumer<T> onResult, Consumer<Throwable> onError) {
-        when(CompletableFuture.supplyAsync(work, scheduler::executeBlocking), onResult, onError);
+    /** Starts work that blocks on another thread. */
+    public <T> CompletableFuture<T> offload(Supplier<T> work) {
+        return CompletableFuture.supplyAsync(work, scheduler::executeBlocking);
     }
 
+    /** Only a busy board on a busy node works in batches. */
+    public boolean isBusy() {
+        long now = scheduler.nanos();
+        return workload.isBusy(now) && batchTick.nodeWorkload().isBusy(now);
+    }
+
+    public Duration sinceLastTick() {
+        return batchTick.sinceLast();
+    }
+
+    /** Monotonic. */
     public long nanos() {
         return scheduler.nanos();
     }
@@ -128,7 +124,27 @@ public final class Mailbox implements Executor {
         return TimeUnit.NANOSECONDS.toMillis(scheduler.nanos());
     }
 
-    private void takeTurn() {
+    public RandomGenerator random() {
+        return scheduler.random();
+    }
+
+    private void releaseBatch() {
+        synchronized (awaitingTick) {
+            while (!awaitingTick.isEmpty()) {
+                execute(awaitingTick.remove());
+            }
+        }
+    }
+
+    private void queueTurn() {
+        if (isBusy()) {
+            batchTick.queue(this::runTurn);
+        } else {
+            scheduler.execute(this::runTurn);
+        }
+    }
+
+    private void runTurn() {
         int done = 0;
         try {
             while (done < TASKS_PER_TURN && done < waiting.get()) {
@@ -137,8 +153,13 @@ public final class Mailbox implements Executor {
             }
             long now = scheduler.nanos();
             workload.count(done, now);
-            scheduler.workload().count(done, now);
-            run(afterTurn);
+            batchTick.nodeWorkload().count(done, now);
+            do {
+                while (!atEndOfTurn.isEmpty()) {
+                    run(atEndOfTurn.remove());
+                }
+                run(afterTurn);
+            } while (!atEndOfTurn.isEmpty());
         } finally {
             if (waiting.addAndGet(-done) > 0) {
                 queueTurn();

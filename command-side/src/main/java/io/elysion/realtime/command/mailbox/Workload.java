@@ -6,10 +6,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Tells whether a board or a node is busy: whether tasks have kept coming at a certain rate. Any thread may call it. */
 public final class Workload {
 
-    /** After a pause, the tasks of this much time do not count. One edit is several. */
+    /** After a pause, a burst that is worth this much time at the busy rate does not count, since one edit is several tasks. */
     private static final long FREE_NANOS = Duration.ofMillis(400).toNanos();
 
-    /** A pause this long always ends it. */
+    /** After a pause this long, nothing is busy any more. */
     private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
 
     private final long nanosPerTask;

@@ -5,8 +5,8 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Envelope;
 import io.elysion.realtime.shared.log.Keys;
-import io.elysion.realtime.shared.log.PresenceHash;
-import io.elysion.realtime.shared.redis.Subscriptions;
+import io.elysion.realtime.shared.log.PresenceStore;
+import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.wire.AwarenessEntry;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.MalformedException;
@@ -172,9 +172,9 @@ public final class Presence implements AutoCloseable {
         }
     }
 
-    private void takeSnapshot(List<PresenceHash.Recorded> snapshot) {
+    private void takeSnapshot(List<PresenceStore.Recorded> snapshot) {
         isReadingSnapshot = false;
-        for (PresenceHash.Recorded recorded : snapshot) {
+        for (PresenceStore.Recorded recorded : snapshot) {
             try {
                 hearFromAfar(
                         Base64.getDecoder().decode(recorded.base64()),

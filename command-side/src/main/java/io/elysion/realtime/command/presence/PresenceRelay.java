@@ -3,15 +3,11 @@ package io.elysion.realtime.command.presence;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.log.Envelope;
 import io.elysion.realtime.shared.log.Keys;
-import io.elysion.realtime.shared.log.PresenceHash;
-import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.Reply;
-import io.elysion.realtime.shared.redis.Script;
-import io.elysion.realtime.shared.redis.Subscriptions;
+import io.elysion.realtime.shared.log.PresenceStore;
+import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.wire.AwarenessEntry;
 import io.elysion.realtime.shared.wire.Frames;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,25 +15,22 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
-/**
- * Presence in Redis, in the formats of Elysion's Node.js service. The channel carries whole awareness frames. The hash
- * maps each client id to {@code <written at, ms>:<base64 of a one-client awareness update>}.
- */
+/** Passes presence to the other nodes, as envelopes that carry whole awareness frames. */
 public final class PresenceRelay {
     static final String RENEW = "renew";
 
-    private static final Script ANNOUNCE = Script.load(PresenceRelay.class, "announce.lua");
-
-    private final Redis redis;
+    private final PresenceStore store;
+    private final Subscriptions subscriptions;
     private final String sender = UUID.randomUUID().toString();
     private final Predicate<byte[]> isOwn = Envelope.sentBy(sender);
 
-    public PresenceRelay(Redis redis) {
-        this.redis = redis;
+    public PresenceRelay(PresenceStore store, Subscriptions subscriptions) {
+        this.store = store;
+        this.subscriptions = subscriptions;
     }
 
     Subscriptions subscriptions() {
-        return redis.subscriptions();
+        return subscriptions;
     }
 
     boolean isOwn(byte[] message) {
@@ -45,32 +38,27 @@ public final class PresenceRelay {
     }
 
     /** Records the states in the hash, and publishes them. */
-    CompletableFuture<Reply> announce(Keys keys, List<Roster.Announcement> announcements) {
-        List<Object> arguments = new ArrayList<>(List.of(keys.presenceChannel(), envelopeOf(announcements)));
-        for (Roster.Announcement announcement : announcements) {
-            AwarenessEntry entry = announcement.entry();
-            arguments.add(entry.client());
-            arguments.add(
-                    entry.state() == null ? "" : Base64.getEncoder().encode(AwarenessEntry.encode(List.of(entry))));
-        }
-        return redis.run(ANNOUNCE, List.of(keys.presenceHash()), arguments);
+    CompletableFuture<?> announce(Keys keys, List<Roster.Announcement> announcements) {
+        return store.announce(
+                keys.board(),
+                announcements.stream().map(Roster.Announcement::entry).toList(),
+                envelopeOf(announcements));
     }
 
     /** Otherwise a move could arrive after the removal that follows it. */
     boolean mayPublishAlone() {
-        return redis.keepsOrder();
+        return store.keepsOrder();
     }
 
-    CompletableFuture<Long> publish(Keys keys, List<Roster.Announcement> announcements) {
-        byte[] envelope = envelopeOf(announcements);
-        return redis.call(commands -> commands.publish(keys.presenceChannel(), envelope));
+    CompletableFuture<?> publish(Keys keys, List<Roster.Announcement> announcements) {
+        return store.publish(keys.board(), envelopeOf(announcements));
     }
 
     /** Asks every node to renew the states of its sockets. To a reader that ignores the type, it says nothing. */
-    CompletableFuture<Long> requestRenewal(Keys keys) {
+    CompletableFuture<?> requestRenewal(Keys keys) {
         byte[] envelope = Envelope.of(sender, RENEW, Frames.awareness(AwarenessEntry.encode(List.of())))
                 .toJson();
-        return redis.call(commands -> commands.publish(keys.presenceChannel(), envelope));
+        return store.publish(keys.board(), envelope);
     }
 
     private byte[] envelopeOf(List<Roster.Announcement> announcements) {
@@ -86,7 +74,7 @@ public final class PresenceRelay {
                 .toJson();
     }
 
-    CompletableFuture<List<PresenceHash.Recorded>> snapshot(BoardId board) {
-        return PresenceHash.fresh(redis, board);
+    CompletableFuture<List<PresenceStore.Recorded>> snapshot(BoardId board) {
+        return store.fresh(board);
     }
 }

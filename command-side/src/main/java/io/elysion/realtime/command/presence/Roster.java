@@ -2,7 +2,7 @@ package io.elysion.realtime.command.presence;
 
 import static java.util.Objects.requireNonNull;
 
-import io.elysion.realtime.shared.log.PresenceHash;
+import io.elysion.realtime.shared.log.PresenceStore;
 import io.elysion.realtime.shared.wire.AwarenessEntry;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.MalformedException;
@@ -266,7 +266,7 @@ final class Roster {
     /** Removes the states that nobody has renewed, and forgets those that are long gone. */
     void expire(long nowMillis) {
         for (Client client : List.copyOf(clients.values())) {
-            if (nowMillis - client.heardAtMillis < PresenceHash.STATE_LIFETIME.toMillis()) {
+            if (nowMillis - client.heardAtMillis < PresenceStore.STATE_LIFETIME.toMillis()) {
                 continue;
             }
             if (client.state != null) {

@@ -1,7 +1,7 @@
 package io.elysion.realtime.command.socket;
 
-import io.elysion.realtime.command.door.CloseReason;
-import io.elysion.realtime.command.door.Visit;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import java.util.function.Function;
@@ -12,10 +12,10 @@ public sealed interface Admission {
 
     /**
      * @param role for the log
-     * @param enter starts the visit. It is called once, even if the socket has ended meanwhile, and {@link Visit#leave}
-     *     always follows. A door that limits rates, or keeps a list of its sockets, wraps the board's visit.
+     * @param enter starts the session. It is called once, even if the socket has ended meanwhile, and {@link Session#leave}
+     *     always follows. A door that limits rates, or keeps a list of its sockets, wraps the board's session.
      */
-    record Admitted(BoardId board, Author author, String role, Function<Connection, Visit> enter)
+    record Admitted(BoardId board, Author author, String role, Function<Connection, Session> enter)
             implements Admission {}
 
     /**

@@ -1,7 +1,8 @@
 package io.elysion.realtime.command.socket;
 
-import io.elysion.realtime.command.door.CloseReason;
-import io.elysion.realtime.command.door.Socket;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.shared.limit.Limit;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -17,7 +18,7 @@ public final class Connection implements Socket {
     private static final long CLOSE_GRACE_NANOS = Duration.ofSeconds(3).toNanos();
 
     private final Sockets node;
-    private final SocketDoor door;
+    private final SocketProtocol door;
     private final Inbox inbox;
     private final Outbox outbox;
     private final AtomicReference<@Nullable TimedClose> closing = new AtomicReference<>();
@@ -32,7 +33,7 @@ public final class Connection implements Socket {
 
     private record TimedClose(CloseReason reason, long at) {}
 
-    Connection(Sockets node, SocketDoor door, WebSocketCoreSession session, ByteBudget budget) {
+    Connection(Sockets node, SocketProtocol door, WebSocketCoreSession session, ByteBudget budget) {
         this.node = node;
         this.door = door;
         this.inbox = new Inbox(new Demand(session), budget, node.newPace(), door.maxMessageBytes());
@@ -46,12 +47,12 @@ public final class Connection implements Socket {
         if (closing.get() != null) {
             return;
         }
-        Trouble trouble = outbox.offer(frame);
-        if (trouble == Trouble.BUSY) {
+        CloseCause cause = outbox.offer(frame);
+        if (cause == CloseCause.BUSY) {
             node.hits().count(Limit.NODE_OUTPUT);
         }
-        if (trouble != null) {
-            close(trouble);
+        if (cause != null) {
+            close(cause);
         }
     }
 
@@ -73,8 +74,8 @@ public final class Connection implements Socket {
         expiry = new TimedClose(reason, node.now() + time.toNanos());
     }
 
-    void close(Trouble trouble) {
-        close(door.closeFor(trouble));
+    void close(CloseCause cause) {
+        close(door.closeFor(cause));
     }
 
     /** Jetty hangs up right after a code below 3000, and a client that is still sending would see only the reset. */
@@ -106,14 +107,14 @@ public final class Connection implements Socket {
 
     void onText(boolean last) {
         midMessage = !last;
-        afterPiece(Trouble.TEXT_MESSAGE);
+        afterPiece(CloseCause.TEXT_MESSAGE);
     }
 
-    private void afterPiece(@Nullable Trouble trouble) {
-        if (trouble == Trouble.MESSAGE_TOO_LARGE) {
-            inbox.refuseTooLarge(() -> close(Trouble.MESSAGE_TOO_LARGE));
-        } else if (trouble != null) {
-            close(trouble);
+    private void afterPiece(@Nullable CloseCause cause) {
+        if (cause == CloseCause.MESSAGE_TOO_LARGE) {
+            inbox.refuseTooLarge(() -> close(CloseCause.MESSAGE_TOO_LARGE));
+        } else if (cause != null) {
+            close(cause);
         }
         sendCloseBetweenMessages();
         onFrame();
@@ -151,14 +152,14 @@ public final class Connection implements Socket {
         TimedClose due = expiry;
         if (outbox.hoardsWhileNodeIsShort(now)) {
             node.hits().count(Limit.NODE_OUTPUT);
-            close(Trouble.TOO_SLOW);
+            close(CloseCause.TOO_SLOW);
             outbox.disconnect();
         } else if (close != null) {
             hurry(close.reason(), now - close.at());
         } else if (due != null && now - due.at() >= 0) {
             close(due.reason());
         } else if (!inbox.keepPace()) {
-            close(Trouble.BUSY);
+            close(CloseCause.BUSY);
         } else {
             checkPulse(now, pingIntervalNanos);
         }
@@ -185,7 +186,7 @@ public final class Connection implements Socket {
             pingedAt = now;
             outbox.ping();
             if (inbox.hasStalled()) {
-                close(Trouble.TOO_SLOW);
+                close(CloseCause.TOO_SLOW);
             }
         }
     }

@@ -1,13 +1,14 @@
 package io.elysion.realtime.command.socket;
 
-import io.elysion.realtime.command.door.Visit;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Session;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A socket's messages on their way to its visit. Jetty reads one frame for each demand, so withholding the demand makes
+ * A socket's messages on their way to its session. Jetty reads one frame for each demand, so withholding the demand makes
  * TCP slow the client down. Any thread may call it.
  */
 final class Inbox {
@@ -27,7 +28,7 @@ final class Inbox {
 
     private @Nullable PartialMessage partial;
     private List<byte[]> beforeAdmission = new ArrayList<>(0);
-    private @Nullable Visit visit;
+    private @Nullable Session session;
     private int unhandledMessages;
     private long unhandledBytes;
     private boolean demanding;
@@ -43,12 +44,12 @@ final class Inbox {
     }
 
     /** Copies a piece of a message. Returns why the socket must be closed, or null. */
-    synchronized @Nullable Trouble add(ByteBuffer payload, boolean last) {
+    synchronized @Nullable CloseCause add(ByteBuffer payload, boolean last) {
         if (discarding) {
             return null;
         }
         if ((partial == null ? 0L : partial.length()) + payload.remaining() > maxMessageBytes) {
-            return Trouble.MESSAGE_TOO_LARGE;
+            return CloseCause.MESSAGE_TOO_LARGE;
         }
         pace.read(payload.remaining(), last);
         byte[] piece = new byte[payload.remaining()];
@@ -67,21 +68,21 @@ final class Inbox {
             return null;
         }
         // Waiting for room instead could leave every socket with half a message, and none able to finish.
-        return withinBudget || visit == null || message.cost() <= ALLOWANCE_BYTES ? null : Trouble.BUSY;
+        return withinBudget || session == null || message.cost() <= ALLOWANCE_BYTES ? null : CloseCause.BUSY;
     }
 
     private void accept(byte[] message) {
         budget.take(message.length);
         unhandledMessages++;
         unhandledBytes += message.length;
-        if (visit == null) {
+        if (session == null) {
             beforeAdmission.add(message);
         } else {
-            deliver(visit, message);
+            deliver(session, message);
         }
     }
 
-    private void deliver(Visit to, byte[] message) {
+    private void deliver(Session to, byte[] message) {
         int bytes = message.length;
         to.receive(message, () -> release(bytes));
     }
@@ -115,7 +116,7 @@ final class Inbox {
         if (unhandledMessages >= WINDOW_MESSAGES || pace.isSpent()) {
             return false;
         }
-        if (visit == null) {
+        if (session == null) {
             return unhandledBytes + (partial == null ? 0 : partial.cost()) < ALLOWANCE_BYTES;
         }
         return unhandledBytes < (budget.isSpent() ? ALLOWANCE_BYTES : WINDOW_BYTES);
@@ -139,8 +140,8 @@ final class Inbox {
     }
 
     /** Hands over what has arrived so far, also if the socket has ended meanwhile. */
-    synchronized void admit(Visit admitted) {
-        visit = admitted;
+    synchronized void admit(Session admitted) {
+        session = admitted;
         beforeAdmission.forEach(message -> deliver(admitted, message));
         beforeAdmission = List.of();
         if (ended) {
@@ -157,10 +158,10 @@ final class Inbox {
 
     synchronized void refuseTooLarge(Runnable close) {
         discardFromNowOn();
-        if (visit == null) {
+        if (session == null) {
             close.run();
         } else {
-            visit.tooLarge(close);
+            session.tooLarge(close);
         }
     }
 
@@ -175,8 +176,8 @@ final class Inbox {
     synchronized void end() {
         ended = true;
         discardFromNowOn();
-        if (visit != null) {
-            visit.leave();
+        if (session != null) {
+            session.leave();
         }
     }
 

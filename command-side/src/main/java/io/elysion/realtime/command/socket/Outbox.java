@@ -1,6 +1,7 @@
 package io.elysion.realtime.command.socket;
 
-import io.elysion.realtime.command.door.CloseReason;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritePendingException;
 import java.time.Duration;
@@ -44,12 +45,12 @@ final class Outbox {
     }
 
     /** Returns why the socket must be closed instead, or null. */
-    synchronized @Nullable Trouble offer(byte[] message) {
+    synchronized @Nullable CloseCause offer(byte[] message) {
         if (queue.bytes() + message.length > ALLOWANCE_BYTES && !nodeHasRoomFor(message)) {
-            return Trouble.BUSY;
+            return CloseCause.BUSY;
         }
         if (queue.bytes() > maxQueuedBytes) {
-            return Trouble.TOO_SLOW;
+            return CloseCause.TOO_SLOW;
         }
         if (!isShut) {
             queue.add(message);

@@ -1,6 +1,7 @@
 package io.elysion.realtime.command.socket;
 
-import io.elysion.realtime.command.door.Visit;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.limit.Limit;
 import io.elysion.realtime.shared.limit.LimitHits;
@@ -68,7 +69,7 @@ public final class Sockets {
     public void upgrade(
             HttpServletRequest request,
             HttpServletResponse response,
-            SocketDoor door,
+            SocketProtocol door,
             @Nullable String subprotocol,
             Admitter admitter) {
         if (open.size() >= limits.sockets()) {
@@ -83,7 +84,7 @@ public final class Sockets {
                 request, response, subprotocol, new JettyListener(session -> open(session, door, admitter, requestId)));
     }
 
-    private Connection open(WebSocketCoreSession session, SocketDoor door, Admitter admitter, String requestId) {
+    private Connection open(WebSocketCoreSession session, SocketProtocol door, Admitter admitter, String requestId) {
         Connection connection = new Connection(this, door, session, budget);
         // The first demand comes before anyone else can make one.
         connection.inbox().readOn();
@@ -101,23 +102,25 @@ public final class Sockets {
         return connection;
     }
 
-    private Admission decide(SocketDoor door, Admitter admitter, String requestId) {
+    private Admission decide(SocketProtocol door, Admitter admitter, String requestId) {
         try {
-            return draining ? new Admission.Refused(door.closeFor(Trouble.SHUTDOWN), null) : admitter.admit(requestId);
+            return draining
+                    ? new Admission.Refused(door.closeFor(CloseCause.SHUTDOWN), null)
+                    : admitter.admit(requestId);
         } catch (RuntimeException e) {
             return failed(door, e);
         }
     }
 
-    private Admission.Refused failed(SocketDoor door, RuntimeException failure) {
+    private Admission.Refused failed(SocketProtocol door, RuntimeException failure) {
         events.failed(failure);
-        return new Admission.Refused(door.closeFor(Trouble.ADMISSION_FAILED), null);
+        return new Admission.Refused(door.closeFor(CloseCause.ADMISSION_FAILED), null);
     }
 
-    private void enter(Connection connection, SocketDoor door, Admission.Admitted admitted) {
-        Visit visit;
+    private void enter(Connection connection, SocketProtocol door, Admission.Admitted admitted) {
+        Session session;
         try {
-            visit = admitted.enter().apply(connection);
+            session = admitted.enter().apply(connection);
         } catch (RuntimeException e) {
             refuse(connection, door, failed(door, e));
             return;
@@ -126,10 +129,10 @@ public final class Sockets {
         // Most sockets end on the selector's thread, which must not wait for the log.
         var unused =
                 connection.closure().thenAcceptAsync(how -> events.closed(admitted, how), Thread::startVirtualThread);
-        connection.inbox().admit(visit);
+        connection.inbox().admit(session);
     }
 
-    private void refuse(Connection connection, SocketDoor door, Admission.Refused refused) {
+    private void refuse(Connection connection, SocketProtocol door, Admission.Refused refused) {
         events.refused(door.namespace(), refused);
         connection.inbox().refuse();
         connection.close(refused.reason());
@@ -168,7 +171,7 @@ public final class Sockets {
     public void drain(Duration patience) {
         draining = true;
         List<Connection> closing = List.copyOf(open);
-        closing.forEach(connection -> connection.close(Trouble.SHUTDOWN));
+        closing.forEach(connection -> connection.close(CloseCause.SHUTDOWN));
         CompletableFuture.allOf(closing.stream().map(Connection::closure).toArray(CompletableFuture<?>[]::new))
                 .completeOnTimeout(null, patience.toNanos(), TimeUnit.NANOSECONDS)
                 .join();

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.log.Edit;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -12,47 +11,47 @@ class BacklogTest {
     private static final Edit EDIT = new Edit(Edit.Kind.EDIT, Author.SERVER, new byte[10]);
 
     private final Backlog backlog = new Backlog();
-    private final List<String> revealed = new ArrayList<>();
 
     @Test
-    void anActionWaitsForTheEditsBeforeItAndNoOthers() {
-        backlog.hold(() -> revealed.add("before"));
-        backlog.add(EDIT);
-        backlog.hold(() -> revealed.add("first"));
-        backlog.add(EDIT);
-        backlog.hold(() -> revealed.add("second"));
-        assertThat(revealed).containsExactly("before");
+    void aMarkWaitsForTheEditsBeforeItAndNoOthers() {
+        long before = backlog.mark();
+        long first = add();
+        long second = add();
+        assertThat(List.of(before, first, second)).filteredOn(backlog::isLogged).containsExactly(before);
 
         backlog.logged(1);
-        assertThat(revealed).containsExactly("before", "first");
+        assertThat(List.of(first, second)).filteredOn(backlog::isLogged).containsExactly(first);
 
         backlog.logged(1);
-        assertThat(revealed).containsExactly("before", "first", "second");
+        assertThat(backlog.isLogged(second)).isTrue();
         assertThat(backlog.bytes()).isZero();
     }
 
     @Test
-    void forgottenEditsStillCountUntilTheyAreReplaced() {
-        backlog.add(EDIT);
-
-        backlog.forget();
+    void droppedEditsStillCountUntilTheyAreReplaced() {
+        long mark = add();
+        backlog.drop();
         assertThat(backlog.heapBytes()).isZero();
         assertThat(backlog.isEmpty()).isFalse();
 
         backlog.replace(List.of());
         assertThat(backlog.isEmpty()).isTrue();
+        assertThat(backlog.isLogged(mark)).isTrue();
     }
 
     @Test
-    void afterAReplacementAnActionWaitsForAllOfIt() {
-        backlog.add(EDIT);
-        backlog.hold(() -> revealed.add("held"));
-
+    void afterAReplacementAMarkWaitsForAllOfIt() {
+        long mark = add();
         backlog.replace(List.of(EDIT, EDIT));
-        backlog.logged(1);
-        assertThat(revealed).isEmpty();
 
         backlog.logged(1);
-        assertThat(revealed).containsExactly("held");
+        assertThat(backlog.isLogged(mark)).isFalse();
+        backlog.logged(1);
+        assertThat(backlog.isLogged(mark)).isTrue();
+    }
+
+    private long add() {
+        backlog.add(EDIT);
+        return backlog.mark();
     }
 }

@@ -2,15 +2,20 @@ package io.elysion.realtime.command.mailbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.elysion.realtime.shared.log.WriteBatching;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.random.RandomGenerator;
 import org.junit.jupiter.api.Test;
 
 class MailboxTest {
     private final ByHand node = new ByHand();
+    private final BatchTick batchTick = new BatchTick(node, 1, node);
     private final Mailbox board = newBoard();
     private final List<String> done = new ArrayList<>();
 
@@ -29,13 +34,13 @@ class MailboxTest {
     }
 
     @Test
-    void aBusyBoardOnABusyNodeTakesItsMessagesOnTheBeatInOrder() {
+    void aBusyBoardOnABusyNodeTakesItsMessagesOnTheTickInOrder() {
         keepBusy(board, 1000);
         receive("edit");
         receive("leave");
         assertThat(done).isEmpty();
 
-        node.beat();
+        node.tick();
         assertThat(done).containsExactly("edit", "leave");
     }
 
@@ -49,21 +54,21 @@ class MailboxTest {
     }
 
     @Test
-    void aCallDoesNotOvertakeEditsThatWaitForTheBeat() {
+    void aCallDoesNotOvertakeEditsThatWaitForTheTick() {
         keepBusy(board, 1000);
         receive("edit");
-        board.executeAfterAll(() -> done.add("save"));
+        board.executeAfterBatched(() -> done.add("save"));
         node.runTurns();
-        node.beat();
+        node.tick();
         assertThat(done).containsExactly("edit", "save");
     }
 
     private Mailbox newBoard() {
-        return new Mailbox(node, () -> {}, failure -> done.add("failed"));
+        return new Mailbox(node, batchTick, () -> {}, failure -> done.add("failed"));
     }
 
     private void receive(String message) {
-        board.executeOnBeat(() -> done.add(message));
+        board.executeBatched(() -> done.add(message));
         node.runTurns();
     }
 
@@ -75,10 +80,9 @@ class MailboxTest {
         }
     }
 
-    private static final class ByHand implements Scheduler {
+    private static final class ByHand implements Scheduler, WriteBatching {
         private final Queue<Runnable> turns = new ArrayDeque<>();
-        private final Queue<Runnable> onBeat = new ArrayDeque<>();
-        private final Workload workload = new Workload(250, 0);
+        private final Queue<Runnable> timers = new ArrayDeque<>();
         long now;
 
         void runTurns() {
@@ -87,10 +91,8 @@ class MailboxTest {
             }
         }
 
-        void beat() {
-            while (!onBeat.isEmpty()) {
-                onBeat.remove().run();
-            }
+        void tick() {
+            timers.remove().run();
             runTurns();
         }
 
@@ -100,23 +102,29 @@ class MailboxTest {
         }
 
         @Override
-        public void executeInLine(Runnable task) {
-            turns.add(task);
+        public void schedule(Duration delay, Runnable task) {
+            timers.add(task);
         }
 
         @Override
-        public void onNextBeat(Runnable action) {
-            onBeat.add(action);
+        public long nanos() {
+            return now;
         }
 
         @Override
-        public Duration sinceLastBeat() {
+        public Instant instant() {
+            return Instant.EPOCH.plusNanos(now);
+        }
+
+        @Override
+        public void holdCommands() {}
+
+        @Override
+        public void sendHeldCommands() {}
+
+        @Override
+        public RandomGenerator random() {
             throw new UnsupportedOperationException();
-        }
-
-        @Override
-        public Workload workload() {
-            return workload;
         }
 
         @Override
@@ -125,13 +133,13 @@ class MailboxTest {
         }
 
         @Override
-        public void schedule(Duration delay, Runnable task) {
+        public Thread startThread(String name, Runnable task) {
             throw new UnsupportedOperationException();
         }
 
         @Override
-        public long nanos() {
-            return now;
+        public void park(long nanos) {
+            throw new UnsupportedOperationException();
         }
     }
 }

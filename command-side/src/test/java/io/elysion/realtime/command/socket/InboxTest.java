@@ -2,7 +2,8 @@ package io.elysion.realtime.command.socket;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.elysion.realtime.command.door.Visit;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.limit.LimitHits;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.ByteBuffer;
@@ -21,7 +22,7 @@ class InboxTest {
             new Pace(new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
             1024 * KIB);
     private final Deque<Runnable> unhandled = new ArrayDeque<>();
-    private final Visit visit = new Visit() {
+    private final Session session = new Session() {
         @Override
         public void receive(byte[] message, Runnable handled) {
             unhandled.add(handled);
@@ -33,7 +34,7 @@ class InboxTest {
 
     @Test
     void readingPausesAtAFullWindowAndGoesOnWhenAMessageIsHandled() {
-        inbox.admit(visit);
+        inbox.admit(session);
         assertThat(feedUntilPaused(1, true)).isEqualTo(Inbox.WINDOW_MESSAGES);
 
         unhandled.remove().run();
@@ -52,15 +53,15 @@ class InboxTest {
 
     @Test
     void aSpentBudgetSlowsSmallMessagesDown() {
-        inbox.admit(visit);
+        inbox.admit(session);
         assertThat(feedUntilPaused(16 * KIB, true)).isEqualTo(16);
     }
 
     @Test
     void aLargeMessageBeyondTheBudgetIsTurnedAwayAndItsShareReturns() {
-        inbox.admit(visit);
+        inbox.admit(session);
         assertThat(inbox.add(ByteBuffer.allocate(200 * KIB), false)).isNull();
-        assertThat(inbox.add(ByteBuffer.allocate(200 * KIB), false)).isEqualTo(Trouble.BUSY);
+        assertThat(inbox.add(ByteBuffer.allocate(200 * KIB), false)).isEqualTo(CloseCause.BUSY);
 
         inbox.end();
         assertThat(budget.take(256 * KIB)).isTrue();
@@ -73,7 +74,7 @@ class InboxTest {
         feedUntilPaused(KIB, false);
         assertThat(List.of(inbox.hasStalled(), inbox.hasStalled())).containsOnly(false);
 
-        inbox.admit(visit);
+        inbox.admit(session);
         assertThat(inbox.hasStalled()).isFalse();
         inbox.add(ByteBuffer.allocate(64 * KIB), false);
         assertThat(inbox.hasStalled()).isFalse();

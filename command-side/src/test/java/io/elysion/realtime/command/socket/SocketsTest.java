@@ -9,8 +9,9 @@ import static io.elysion.realtime.command.socket.RawClient.TEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.elysion.realtime.command.door.CloseReason;
-import io.elysion.realtime.command.door.Visit;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
@@ -128,7 +129,7 @@ class SocketsTest {
         assertThat(Arrays.equals(received.take(), largest)).isTrue();
 
         client.send(BINARY, true, new byte[20 * MIB]);
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.MESSAGE_TOO_LARGE));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.MESSAGE_TOO_LARGE));
     }
 
     @Test
@@ -189,13 +190,13 @@ class SocketsTest {
     void aTextMessageCloses() throws IOException {
         admit();
         client.send(TEXT, true, (byte) 'a');
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.TEXT_MESSAGE));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.TEXT_MESSAGE));
     }
 
     @Test
     void anAdmissionThatThrowsLetsNobodyIn() throws IOException {
         admission.completeExceptionally(new IllegalStateException("expected by the test"));
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.ADMISSION_FAILED));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.ADMISSION_FAILED));
     }
 
     @Test
@@ -274,7 +275,7 @@ class SocketsTest {
             pass(PING_INTERVAL);
         }
         pass(Duration.ofSeconds(4));
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.TOO_SLOW));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.TOO_SLOW));
     }
 
     @Test
@@ -316,7 +317,7 @@ class SocketsTest {
             pass(Duration.ofSeconds(1));
         }
         pass(Duration.ofSeconds(1));
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.BUSY));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.BUSY));
         assertThat(hits("socket_rate")).isOne();
     }
 
@@ -328,9 +329,9 @@ class SocketsTest {
     void drainingClosesOpenSocketsAndNewOnes() throws IOException {
         admit();
         sockets.drain(Duration.ZERO);
-        assertThat(client.closeCode()).isEqualTo(codeOf(Trouble.SHUTDOWN));
+        assertThat(client.closeCode()).isEqualTo(codeOf(CloseCause.SHUTDOWN));
         try (RawClient late = connect()) {
-            assertThat(late.closeCode()).isEqualTo(codeOf(Trouble.SHUTDOWN));
+            assertThat(late.closeCode()).isEqualTo(codeOf(CloseCause.SHUTDOWN));
         }
     }
 
@@ -342,7 +343,7 @@ class SocketsTest {
         admission.complete(new Admission.Admitted(
                 new BoardId(Namespace.PLAIN, "board"), Author.SERVER, "editor", connection -> {
                     entered.complete(connection);
-                    return new Visit() {
+                    return new Session() {
                         @Override
                         public void receive(byte[] message, Runnable handled) {
                             received.add(message);
@@ -374,13 +375,13 @@ class SocketsTest {
                 .count();
     }
 
-    private static int codeOf(Trouble trouble) {
-        return trouble == Trouble.MESSAGE_TOO_LARGE
+    private static int codeOf(CloseCause cause) {
+        return cause == CloseCause.MESSAGE_TOO_LARGE
                 ? 1009
-                : 4000 + List.of(Trouble.values()).indexOf(trouble);
+                : 4000 + List.of(CloseCause.values()).indexOf(cause);
     }
 
-    private static final class Door implements SocketDoor {
+    private static final class Door implements SocketProtocol {
         @Override
         public Namespace namespace() {
             return Namespace.PLAIN;
@@ -397,8 +398,8 @@ class SocketsTest {
         }
 
         @Override
-        public CloseReason closeFor(Trouble trouble) {
-            return new Reason(codeOf(trouble), trouble.name());
+        public CloseReason closeFor(CloseCause cause) {
+            return new Reason(codeOf(cause), cause.name());
         }
     }
 }

@@ -7,9 +7,10 @@ import io.elysion.realtime.ops.node.OpenStores;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
-import io.elysion.realtime.shared.log.BoardScripts;
+import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +51,7 @@ final class Deployment implements AutoCloseable {
 
     private synchronized Storages storages() {
         if (stores == null) {
-            stores = new OpenStores(settings(), new SimpleMeterRegistry());
+            stores = new OpenStores(settings(), new ThreadScheduler(), new SimpleMeterRegistry());
         }
         return stores.storages();
     }

@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.SaveQueue;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -10,9 +10,9 @@ import picocli.CommandLine.Command;
 final class LagCommand extends OperatorCommand {
     @Override
     int run(Terminal terminal) {
-        List<Schedule.Behind> boards = operator().lag();
+        List<SaveQueue.Behind> boards = operator().lag();
         Table table = new Table(terminal, "BOARD", "UNSAVED", "OLDEST", "LAST ERROR");
-        for (Schedule.Behind behind : boards) {
+        for (SaveQueue.Behind behind : boards) {
             if (json) {
                 terminal.json(Terminal.object()
                         .put("board", behind.board().toString())

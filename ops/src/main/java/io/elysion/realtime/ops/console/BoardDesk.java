@@ -3,12 +3,12 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
-import io.elysion.realtime.shared.log.BoardIndex;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -74,8 +74,8 @@ final class BoardDesk {
             FleetReports reports,
             Compactions compactions,
             BoardLimits limits) {
-        this.log = new BoardLog(scripts);
-        this.parked = new ParkedStates(scripts);
+        this.log = scripts.ports().entries();
+        this.parked = scripts.ports().parked();
         this.index = index;
         this.stored = stored;
         this.reports = reports;
@@ -90,7 +90,7 @@ final class BoardDesk {
         List<Parked> parts = parkedOf(board);
         Nodes nodes = Nodes.read(reports);
         Whereabouts open = Whereabouts.of(List.of(board), nodes, reports).getOrDefault(board, Whereabouts.NOWHERE);
-        Long bytes = Redis.await(index.sizeOf(board)).orElse(null);
+        Long bytes = Futures.await(index.sizeOf(board)).orElse(null);
         if (bytes == null && head.isEmpty() && parts.isEmpty() && open.nodes().isEmpty()) {
             bytes = stored.sizeOf(board)
                     .orElseThrow(() ->
@@ -149,7 +149,7 @@ final class BoardDesk {
     }
 
     private Optional<Head> headOf(BoardId board) {
-        Optional<Head> head = Redis.await(log.head(board));
+        Optional<Head> head = Futures.await(log.head(board));
         if (head.filter(Head::deleted).isPresent()) {
             throw new Refusal(HttpStatus.NOT_FOUND_404, "The store says that this board was deleted");
         }
@@ -158,7 +158,7 @@ final class BoardDesk {
 
     private List<Parked> parkedOf(BoardId board) {
         Map<String, Parked> byReason = new LinkedHashMap<>();
-        for (ParkedStates.Parked part : Redis.await(parked.of(board))) {
+        for (ParkedStates.Parked part : Futures.await(parked.of(board))) {
             byReason.merge(
                     part.reason(),
                     new Parked(part.reason(), part.at(), 1, part.update().length),

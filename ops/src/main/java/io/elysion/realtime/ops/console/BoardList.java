@@ -4,13 +4,13 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
-import io.elysion.realtime.shared.log.BoardIndex;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.log.Schedule;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.log.SaveQueue;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -56,16 +56,16 @@ final class BoardList {
     }
 
     private final BoardLog log;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final ParkedStates parked;
     private final BoardIndex index;
     private final FleetReports reports;
     private final BoardLimits limits;
 
     BoardList(BoardScripts scripts, BoardIndex index, FleetReports reports, BoardLimits limits) {
-        this.log = new BoardLog(scripts);
-        this.schedule = new Schedule(scripts);
-        this.parked = new ParkedStates(scripts);
+        this.log = scripts.ports().entries();
+        this.saveQueue = scripts.ports().saveQueue();
+        this.parked = scripts.ports().parked();
         this.index = index;
         this.reports = reports;
         this.limits = limits;
@@ -87,26 +87,26 @@ final class BoardList {
         return new Page(
                 found.size(),
                 found.stream().filter(rank -> rank.problem != null).count(),
-                rows.stream().map(Redis::await).toList());
+                rows.stream().map(Futures::await).toList());
     }
 
     private Collection<Rank> ranks(Nodes nodes) {
         Map<BoardId, Rank> ranks = new HashMap<>();
         Consumer<Rank> add = rank -> ranks.merge(rank.board, rank, BinaryOperator.minBy(Rank.ORDER));
-        for (BoardIndex.Listed listed : Redis.await(index.boards())) {
+        for (BoardIndex.Listed listed : Futures.await(index.boards())) {
             add.accept(new Rank(listed.board(), null, listed.activeAt().toEpochMilli()));
         }
         long smallestLimit = Stream.of(Namespace.values())
                 .mapToLong(limits::nearlyFullAt)
                 .min()
                 .orElseThrow();
-        for (Map.Entry<BoardId, Long> size : Redis.await(index.atLeast(smallestLimit))) {
+        for (Map.Entry<BoardId, Long> size : Futures.await(index.atLeast(smallestLimit))) {
             if (size.getValue() >= limits.nearlyFullAt(size.getKey().namespace())) {
                 add.accept(new Rank(size.getKey(), Problem.NEARLY_FULL, size.getValue()));
             }
         }
-        Redis.await(parked.sizes()).forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
-        for (Schedule.Behind behind : Redis.await(schedule.behind())) {
+        Futures.await(parked.sizes()).forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
+        for (SaveQueue.Behind behind : Futures.await(saveQueue.behind())) {
             boolean isLate =
                     behind.age().compareTo(limits.lateAfter(behind.board().namespace())) > 0;
             Problem problem = behind.error() != null ? Problem.FAILING : isLate ? Problem.LATE : null;
@@ -116,7 +116,7 @@ final class BoardList {
         for (Member node : nodes.servingClients()) {
             if (node.isSilent() || node.report().degradedBoards() > 0) {
                 Problem problem = node.isSilent() ? Problem.NODE_SILENT : Problem.DEGRADED;
-                Redis.await(reports.attendance(node.id())).forEach((board, sheet) -> {
+                Futures.await(reports.attendance(node.id())).forEach((board, sheet) -> {
                     if (node.isSilent() || sheet.degraded() != null) {
                         add.accept(new Rank(board, problem, sheet.count()));
                     }

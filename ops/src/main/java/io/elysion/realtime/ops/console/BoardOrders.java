@@ -6,10 +6,11 @@ import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.Orders;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.log.Schedule;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -40,15 +41,15 @@ final class BoardOrders {
     }
 
     private final BoardLog log;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final Orders orders;
     private final FleetReports reports;
     private final BoardDesk desk;
     private final Compactions compactions;
 
     BoardOrders(BoardScripts scripts, FleetReports reports, BoardDesk desk, Compactions compactions) {
-        this.log = new BoardLog(scripts);
-        this.schedule = new Schedule(scripts);
+        this.log = scripts.ports().entries();
+        this.saveQueue = scripts.ports().saveQueue();
         this.orders = new Orders(scripts.redis());
         this.reports = reports;
         this.desk = desk;
@@ -63,7 +64,7 @@ final class BoardOrders {
                     HttpStatus.SERVICE_UNAVAILABLE_503,
                     "No running node saves boards. Start one with ROLE=projection or ROLE=all.");
         }
-        SaveWait.await(log, schedule, board, DEADLINE);
+        new SaveWait(log, saveQueue, new ThreadScheduler()).await(board, DEADLINE);
         delivery.requireComplete("Edits made there may be unsaved. The store holds all others.");
         return desk.describe(board);
     }
@@ -87,14 +88,14 @@ final class BoardOrders {
     private Delivery deliver(Orders.Kind kind, BoardId board) {
         Set<String> addressed =
                 Nodes.read(reports).servingClients().stream().map(Member::id).collect(Collectors.toSet());
-        String order = Redis.await(orders.give(kind, board));
+        String order = Futures.await(orders.give(kind, board));
         long end = System.nanoTime() + DEADLINE.toNanos();
         while (true) {
             LockSupport.parkNanos(POLL_INTERVAL.toNanos());
             List<Member> nodes = Nodes.read(reports).all().stream()
                     .filter(node -> addressed.contains(node.id()))
                     .toList();
-            Map<String, Orders.Answer> answers = Redis.await(orders.answers(order));
+            Map<String, Orders.Answer> answers = Futures.await(orders.answers(order));
             if (nodes.stream().allMatch(node -> node.isSilent() || answers.containsKey(node.id()))
                     || System.nanoTime() - end >= 0) {
                 return new Delivery(

@@ -4,9 +4,9 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.Fleet;
-import io.elysion.realtime.shared.log.BoardScripts;
-import io.elysion.realtime.shared.log.CompactionOrders;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.redislog.CompactionOrders;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -59,7 +59,7 @@ final class Compactions {
         }
         given.put(
                 board,
-                Redis.await(orders.give(board))
+                Futures.await(orders.give(board))
                         .orElseThrow(() -> refusal("Redis has no log of this board. Open it once, and try again.")));
     }
 
@@ -68,8 +68,9 @@ final class Compactions {
             return new Status(false, false, null, null);
         }
         Instant givenAt = given.getIfPresent(board);
-        CompactionOrders.Status status = Redis.await(orders.status(board));
-        Instant pausedUntil = Stream.concat(fleet.inDoubtUntil().stream(), Stream.ofNullable(status.leasedUntil()))
+        CompactionOrders.Status status = Futures.await(orders.status(board));
+        Instant pausedUntil = Stream.concat(
+                        fleet.outageRememberedUntil().stream(), Stream.ofNullable(status.leasedUntil()))
                 .max(Instant::compareTo)
                 .orElse(null);
         CompactionOrders.Order order = status.order();

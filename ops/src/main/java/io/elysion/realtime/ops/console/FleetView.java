@@ -4,13 +4,14 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Lag;
 import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisState;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,7 +53,7 @@ final class FleetView {
             @Nullable Long idleMs) {}
 
     private final Redis redis;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final ParkedStates parked;
     private final FleetReports reports;
     private final String ownId;
@@ -60,8 +61,8 @@ final class FleetView {
 
     FleetView(BoardScripts scripts, FleetReports reports, String ownId, Vitals vitals) {
         this.redis = scripts.redis();
-        this.schedule = new Schedule(scripts);
-        this.parked = new ParkedStates(scripts);
+        this.saveQueue = scripts.ports().saveQueue();
+        this.parked = scripts.ports().parked();
         this.reports = reports;
         this.ownId = ownId;
         this.vitals = vitals;
@@ -90,15 +91,15 @@ final class FleetView {
         if (!member.isSilent()) {
             throw new Refusal(HttpStatus.CONFLICT_409, member.report().name() + " is running");
         }
-        Redis.await(reports.forget(node));
+        Futures.await(reports.forget(node));
         return now();
     }
 
     private Overview fromRedis() {
         Nodes nodes = Nodes.read(reports);
-        List<Schedule.Behind> behind = Redis.await(schedule.behind());
+        List<SaveQueue.Behind> behind = Futures.await(saveQueue.behind());
         // A hosted Redis may forbid INFO.
-        RedisState state = Redis.await(redis.call(commands -> commands.info())
+        RedisState state = Futures.await(redis.call(commands -> commands.info())
                 .thenApply(RedisState::parse)
                 .exceptionally(failure -> null));
         return new Overview(
@@ -117,22 +118,22 @@ final class FleetView {
     private long unloggedBoards(Nodes nodes) {
         return nodes.running().stream()
                 .filter(node -> node.report().degradedBoards() > 0)
-                .flatMap(node -> Redis.await(reports.attendance(node.id())).entrySet().stream())
+                .flatMap(node -> Futures.await(reports.attendance(node.id())).entrySet().stream())
                 .filter(sheet -> sheet.getValue().hasUnloggedEdits())
                 .map(Map.Entry::getKey)
                 .distinct()
                 .count();
     }
 
-    private Store storeOf(Nodes nodes, List<Schedule.Behind> behind) {
+    private Store storeOf(Nodes nodes, List<SaveQueue.Behind> behind) {
         List<NodeReport> running = nodes.running().stream().map(Member::report).toList();
         List<String> errors = behind.stream()
-                .map(Schedule.Behind::error)
+                .map(SaveQueue.Behind::error)
                 .filter(Objects::nonNull)
                 .toList();
         return new Store(
                 errors.size(),
-                Redis.await(parked.sizes()).size(),
+                Futures.await(parked.sizes()).size(),
                 Stream.concat(errors.stream(), running.stream().map(NodeReport::storeError))
                         .filter(Objects::nonNull)
                         .findFirst()

@@ -2,7 +2,7 @@ package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.List;
 record Nodes(List<Member> all) {
 
     static Nodes read(FleetReports reports) {
-        List<Member> members = Redis.await(reports.members());
+        List<Member> members = Futures.await(reports.members());
         Instant now = Instant.now();
         return new Nodes(members.stream()
                 .filter(member -> !wasRestarted(member, members, now))

@@ -1,11 +1,11 @@
 package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
-import io.elysion.realtime.shared.log.BoardIndex;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.supabase.Uuids;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +29,9 @@ record StoredBoards(Storages storages, BoardIndex index) {
         }
         return new Found(candidates.stream()
                 .filter(StoredBoards::canExist)
-                .filter(board ->
-                        Redis.await(index.sizeOf(board)).or(() -> sizeOf(board)).isPresent())
+                .filter(board -> Futures.await(index.sizeOf(board))
+                        .or(() -> sizeOf(board))
+                        .isPresent())
                 .map(BoardId::toString)
                 .sorted()
                 .toList());

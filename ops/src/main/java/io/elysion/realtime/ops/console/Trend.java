@@ -6,11 +6,12 @@ import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
 import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Lag;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.lettuce.core.Range;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.XAddArgs;
@@ -39,14 +40,14 @@ public final class Trend implements AutoCloseable {
     record Samples(long now, List<Sample> samples) {}
 
     private final Redis redis;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final FleetReports reports;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("trend").factory());
 
     public Trend(BoardScripts scripts) {
         this.redis = scripts.redis();
-        this.schedule = new Schedule(scripts);
+        this.saveQueue = scripts.ports().saveQueue();
         this.reports = new FleetReports(redis);
     }
 
@@ -58,7 +59,7 @@ public final class Trend implements AutoCloseable {
     private void sampleIfFirst() {
         try {
             SetArgs unlessTaken = SetArgs.Builder.nx().px(EVERY.minusMillis(100));
-            if ("OK".equals(Redis.await(redis.call(commands -> commands.set(TURN, new byte[0], unlessTaken))))) {
+            if ("OK".equals(Futures.await(redis.call(commands -> commands.set(TURN, new byte[0], unlessTaken))))) {
                 sample();
             }
         } catch (RedisUnavailableException e) {
@@ -69,7 +70,7 @@ public final class Trend implements AutoCloseable {
     }
 
     private void sample() {
-        Lag lag = Lag.of(Redis.await(schedule.behind()));
+        Lag lag = Lag.of(Futures.await(saveQueue.behind()));
         List<NodeReport> nodes =
                 Nodes.read(reports).running().stream().map(Member::report).toList();
         byte[] json = JsonMapper.shared()
@@ -79,7 +80,7 @@ public final class Trend implements AutoCloseable {
                         lag.oldestMs(),
                         nodes.stream().mapToInt(NodeReport::connections).sum(),
                         nodes.stream().mapToDouble(NodeReport::editsPerSecond).sum()));
-        Redis.await(redis.call(
+        Futures.await(redis.call(
                 commands -> commands.xadd(SAMPLES, XAddArgs.Builder.maxlen(MAX_SAMPLES), Map.of("json", json))));
     }
 
@@ -88,7 +89,7 @@ public final class Trend implements AutoCloseable {
         Range<String> range = Range.create(Long.toString(now - span.toMillis()), "+");
         return new Samples(
                 now,
-                Redis.await(redis.call(commands -> commands.xrange(SAMPLES, range))).stream()
+                Futures.await(redis.call(commands -> commands.xrange(SAMPLES, range))).stream()
                         .map(entry ->
                                 JsonMapper.shared().readValue(entry.getBody().get("json"), Sample.class))
                         .toList());
@@ -96,7 +97,7 @@ public final class Trend implements AutoCloseable {
 
     /** By Redis's clock, which all nodes share. */
     private long now() {
-        List<byte[]> time = Redis.await(redis.call(commands -> commands.time()));
+        List<byte[]> time = Futures.await(redis.call(commands -> commands.time()));
         return Long.parseLong(new String(time.get(0), UTF_8)) * 1000
                 + Long.parseLong(new String(time.get(1), UTF_8)) / 1000;
     }

@@ -5,7 +5,7 @@ import io.elysion.realtime.shared.fleet.Attendance;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.log.Head;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ record Whereabouts(List<OnNode> nodes) {
         Map<Member, CompletableFuture<Map<BoardId, Attendance.Sheet>>> asked = new LinkedHashMap<>();
         nodes.servingClients().forEach(node -> asked.put(node, reports.attendance(node.id(), boards)));
         Map<BoardId, Whereabouts> found = new HashMap<>();
-        asked.forEach((node, sheets) -> Redis.await(sheets)
+        asked.forEach((node, sheets) -> Futures.await(sheets)
                 .forEach((board, sheet) -> found.computeIfAbsent(board, key -> new Whereabouts(new ArrayList<>()))
                         .nodes
                         .add(new OnNode(node, sheet))));

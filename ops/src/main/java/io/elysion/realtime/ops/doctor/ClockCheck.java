@@ -2,7 +2,8 @@ package io.elysion.realtime.ops.doctor;
 
 import io.elysion.realtime.shared.backend.BackendResponse;
 import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.Reply;
+import io.elysion.realtime.shared.redis.ScriptReply;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -19,7 +20,7 @@ record ClockCheck(InstantSource time, Consumer<Finding> report) {
 
     void compareWith(Redis redis) {
         Instant asked = time.instant();
-        Reply now = new Reply(Redis.await(redis.call(commands -> commands.time())));
+        ScriptReply now = new ScriptReply(Futures.await(redis.call(commands -> commands.time())));
         Instant theirs = Instant.ofEpochSecond(now.number(0), now.number(1) * 1000);
         compare("Redis's", asked, theirs, theirs);
     }

@@ -3,7 +3,7 @@ package io.elysion.realtime.ops.doctor;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.NodeReport;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -18,9 +18,9 @@ final class NodesCheck {
 
     /** @param stores the identities of the stores in the settings */
     static List<Finding> examine(FleetReports fleet, Map<Namespace, String> stores) {
-        Collection<NodeReport> nodes = Redis.await(fleet.nodes()).values();
+        Collection<NodeReport> nodes = Futures.await(fleet.nodes()).values();
         List<Finding> findings = new ArrayList<>();
-        stores.forEach((namespace, ours) -> Redis.await(fleet.store(namespace))
+        stores.forEach((namespace, ours) -> Futures.await(fleet.store(namespace))
                 .filter(theirs -> !theirs.equals(ours))
                 .map(theirs -> "These settings name " + ours + ", but this Redis is used with " + theirs
                         + ": give the node that store, or a Redis of its own.")

@@ -1,11 +1,12 @@
 package io.elysion.realtime.ops.doctor;
 
 import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisAdvice;
 import io.elysion.realtime.shared.redis.RedisState;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
 import io.elysion.realtime.shared.redis.Script;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.lettuce.core.cluster.api.async.RedisAdvancedClusterAsyncCommands;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +34,7 @@ final class RedisCheck {
 
     List<Finding> examine() {
         rehearseAppends();
-        Redis.await(redis.call(commands -> CompletableFuture.completedFuture(
+        Futures.await(redis.call(commands -> CompletableFuture.completedFuture(
                         commands instanceof RedisAdvancedClusterAsyncCommands<String, byte[]> cluster
                                 ? infoOfMasters(cluster)
                                 : Map.<String, CompletionStage<String>>of("", commands.info()))))
@@ -44,7 +45,7 @@ final class RedisCheck {
     /** On every shard, since those of a Cluster are on different masters. */
     private void rehearseAppends() {
         try {
-            List<String> forbidden = Redis.await(Keys.overShards(shard -> redis.run(
+            List<String> forbidden = Futures.await(Keys.overShards(shard -> redis.run(
                             REHEARSE, List.of(Keys.ofShard(shard, "doctor")), List.of())
                     .thenApply(reply -> IntStream.range(0, reply.size())
                             .mapToObj(reply::text)
@@ -78,7 +79,7 @@ final class RedisCheck {
     private void examineServer(String prefix, CompletionStage<String> answer) {
         String info;
         try {
-            info = Redis.await(redis.call(commands -> answer));
+            info = Futures.await(redis.call(commands -> answer));
         } catch (RedisUnavailableException e) {
             findings.add(Check.REDIS.warning(prefix + "Version, eviction and persistence are unknown (" + e.getMessage()
                     + "). If you cannot allow INFO, make sure of maxmemory-policy noeviction and appendonly yes."));

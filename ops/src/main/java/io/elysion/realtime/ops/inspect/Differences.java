@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.shared.board.Generation;
+import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import java.util.ArrayList;
@@ -39,7 +39,9 @@ final class Differences {
             @Nullable Content now,
             SharedMap siblings,
             List<Effect> effects) {
-        if (Objects.equals(old, now) || (root.equals(Generation.ROOT) && Generation.KEY.equals(key))) {
+        if (Objects.equals(old, now)
+                || (root.equals(ElysionBoards.GENERATION.root())
+                        && ElysionBoards.GENERATION.key().equals(key))) {
             return;
         }
         JsonNode before = old == null ? null : old.toJson();

@@ -1,12 +1,12 @@
 package io.elysion.realtime.ops.inspect;
 
 import io.elysion.realtime.command.board.Boards;
-import io.elysion.realtime.command.door.BoardEndedException;
-import io.elysion.realtime.command.door.BoardKind;
-import io.elysion.realtime.command.door.BoardPolicy;
-import io.elysion.realtime.command.door.BoardView;
-import io.elysion.realtime.command.door.Outcome;
-import io.elysion.realtime.command.mailbox.ThreadScheduler;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.mailbox.BatchTick;
+import io.elysion.realtime.command.session.BoardEndedException;
+import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.projection.save.Parking;
 import io.elysion.realtime.projection.save.ProjectedDocuments;
@@ -18,16 +18,17 @@ import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.fleet.RedisHeartbeats;
 import io.elysion.realtime.shared.limit.MemoryBudget;
-import io.elysion.realtime.shared.log.BoardScripts;
-import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class Editor {
     private static final Duration DEADLINE = Duration.ofSeconds(60);
 
-    private record Kind(Namespace namespace, BoardPolicy policy) implements BoardKind {}
+    private record Kind(Namespace namespace, BoardPolicy policy) implements DocumentType {}
 
     private final Supplier<Settings> settings;
     private final Supplier<Storages> storages;
@@ -59,21 +60,16 @@ final class Editor {
         Settings node = settings.get();
         Storages stores = new Storages(Map.of(board.namespace(), storages.get().of(board)));
         long maxBytes = node.maxDocumentBytes(board.namespace()).orElseThrow();
-        BoardPolicy policy = new BoardPolicy(
-                SaveTiming.AT_ONCE,
-                DEADLINE,
-                maxBytes,
-                node.maxUnsavedLogBytes(),
-                0,
-                /* echoesUpdates= */ false,
-                /* meetsNodeJsPeers= */ false);
+        BoardPolicy policy = new BoardPolicy(SaveTiming.AT_ONCE, DEADLINE, maxBytes, node.maxUnsavedLogBytes(), 0);
 
         try (Redis redis = Redis.open(node.redis())) {
             BoardScripts scripts = new BoardScripts(redis, node.retention());
-            try (Fleet fleet = new Fleet(redis, new Schedule(scripts), false, stores.identities());
+            LogPorts ports = scripts.ports();
+            Scheduler scheduler = new ThreadScheduler();
+            try (Fleet fleet = new Fleet(
+                            new RedisHeartbeats(redis), ports.saveQueue(), scheduler, false, stores.identities());
                     Parking parking =
-                            new Parking(new ParkedStates(scripts), Path.of(System.getProperty("java.io.tmpdir")));
-                    ThreadScheduler scheduler = new ThreadScheduler(redis)) {
+                            new Parking(ports.parked(), Path.of(System.getProperty("java.io.tmpdir")), scheduler)) {
                 // With the settings of another store, loading the board would merge that store's document into the log.
                 fleet.join();
                 if (!fleet.agreesOnStores()) {
@@ -81,11 +77,12 @@ final class Editor {
                 }
                 MeterRegistry unread = new SimpleMeterRegistry();
                 Boards boards = new Boards(
-                        scripts,
+                        ports,
                         fleet,
-                        new ProjectedDocuments(stores, scripts, parking, InstantSource.system()),
+                        new ProjectedDocuments(stores, ports, parking, scheduler),
                         new MemoryBudget(node.limits().memoryBudgetBytes(), Replica::nativeBytesInUse, unread),
                         scheduler,
+                        new BatchTick(scheduler, 1, redis),
                         unread);
                 try {
                     return await(

@@ -18,10 +18,11 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Keys;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -44,7 +45,7 @@ public final class Operator implements AutoCloseable {
 
     private final Redis redis;
     private final BoardLog log;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final Histories histories;
     private final Supplier<Storages> storages;
     private final Editor editor;
@@ -70,8 +71,8 @@ public final class Operator implements AutoCloseable {
             @Nullable MemoryBudget budget) {
         this.budget = budget;
         this.redis = scripts.redis();
-        this.log = new BoardLog(scripts);
-        this.schedule = new Schedule(scripts);
+        this.log = scripts.ports().entries();
+        this.saveQueue = scripts.ports().saveQueue();
         this.histories = new Histories(scripts, storages);
         this.storages = storages;
         this.editor = new Editor(settings, storages);
@@ -100,7 +101,7 @@ public final class Operator implements AutoCloseable {
 
     private boolean isKnown(BoardId board) {
         Keys keys = new Keys(board);
-        return Redis.await(
+        return Futures.await(
                         redis.call(commands -> commands.exists(keys.of("head"), keys.of("history"), keys.of("parked"))))
                 > 0;
     }
@@ -168,7 +169,7 @@ public final class Operator implements AutoCloseable {
         Timeline timeline = timeline(board);
         Restoration restoration = timeline.read(position, old -> Restoration.of(board, old, roots));
         long before =
-                Redis.await(log.head(board)).map(head -> head.last().number()).orElse(0L);
+                Futures.await(log.head(board)).map(head -> head.last().number()).orElse(0L);
         boolean changed;
         try (Copies copies = new Copies(budget)) {
             // The editor loads the board once more, and tries the edit on a copy of that.
@@ -193,9 +194,9 @@ public final class Operator implements AutoCloseable {
     }
 
     /** Every board with unsaved entries, the one that has waited longest first. */
-    public List<Schedule.Behind> lag() {
-        return Redis.await(schedule.behind()).stream()
-                .sorted(Comparator.comparing(Schedule.Behind::age).reversed())
+    public List<SaveQueue.Behind> lag() {
+        return Futures.await(saveQueue.behind()).stream()
+                .sorted(Comparator.comparing(SaveQueue.Behind::age).reversed())
                 .toList();
     }
 

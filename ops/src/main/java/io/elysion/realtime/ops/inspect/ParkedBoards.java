@@ -7,12 +7,12 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.ParkedStates;
 import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.log.Schedule;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,19 +38,19 @@ public final class ParkedBoards {
 
     ParkedBoards(BoardScripts scripts, Editor editor) {
         this.scripts = scripts;
-        this.states = new ParkedStates(scripts);
+        this.states = scripts.ports().parked();
         this.editor = editor;
     }
 
     public List<Item> list() {
-        return Redis.await(states.sizes()).keySet().stream()
+        return Futures.await(states.sizes()).keySet().stream()
                 .sorted(Comparator.comparing(BoardId::toString))
                 .flatMap(board -> list(board).stream())
                 .toList();
     }
 
     public List<Item> list(BoardId board) {
-        return Redis.await(states.of(board)).stream()
+        return Futures.await(states.of(board)).stream()
                 .map(part -> new Item(
                         board,
                         part.id(),
@@ -87,8 +87,9 @@ public final class ParkedBoards {
     public Retried retry(BoardId board) {
         List<ParkedStates.Parked> parts = partsOf(board);
         List<String> merged = new ArrayList<>();
-        Instant began =
-                Redis.await(new BoardLog(scripts).head(board)).map(Head::readAt).orElse(Instant.MIN);
+        Instant began = Futures.await(scripts.ports().entries().head(board))
+                .map(Head::readAt)
+                .orElse(Instant.MIN);
         editor.edit(board, new Author(null, "parked-retry"), view -> {
             try (Replica union = Replica.load(view.replica().state())) {
                 for (ParkedStates.Parked part : parts) {
@@ -108,15 +109,15 @@ public final class ParkedBoards {
     }
 
     private void awaitSave(BoardId board, Instant began) {
-        BoardLog log = new BoardLog(scripts);
+        BoardLog log = scripts.ports().entries();
         String failure = null;
         try {
-            SaveWait.await(log, new Schedule(scripts), board, SAVE_DEADLINE);
+            new SaveWait(log, scripts.ports().saveQueue(), new ThreadScheduler()).await(board, SAVE_DEADLINE);
         } catch (SaveWait.NotSavedException e) {
             failure = e.getMessage();
         }
         // The store may have refused it again before the wait began, which leaves nothing unsaved either.
-        Head head = Redis.await(log.head(board)).orElse(null);
+        Head head = Futures.await(log.head(board)).orElse(null);
         if (head != null
                 && head.start().cause().equals("refused")
                 && head.start().at().isAfter(began)) {
@@ -129,11 +130,11 @@ public final class ParkedBoards {
 
     /** Removes parts for good, and returns how many there were. Whatever was parked since they were listed stays. */
     public int discard(BoardId board, List<String> ids) {
-        return Redis.await(states.discard(board, ids));
+        return Futures.await(states.discard(board, ids));
     }
 
     private List<ParkedStates.Parked> partsOf(BoardId board) {
-        List<ParkedStates.Parked> parts = Redis.await(states.of(board));
+        List<ParkedStates.Parked> parts = Futures.await(states.of(board));
         if (parts.isEmpty()) {
             throw new RefusedException("Nothing is parked for " + board + ".");
         }

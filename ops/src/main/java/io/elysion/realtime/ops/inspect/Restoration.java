@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.door.elysion.Restore;
+import io.elysion.realtime.command.elysion.Restore;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.InexactContentException;

@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.door.elysion.Element;
+import io.elysion.realtime.command.elysion.Element;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.content.Content;
 import java.util.Comparator;

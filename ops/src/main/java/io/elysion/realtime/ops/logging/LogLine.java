@@ -70,12 +70,12 @@ record LogLine(
     }
 
     /** Visits nested values under names such as {@code http.status}. */
-    static void flatten(String prefix, Map<?, ?> values, BiConsumer<String, Object> visitor) {
+    static void flatten(String prefix, Map<?, ?> values, BiConsumer<String, Object> policy) {
         values.forEach((name, value) -> {
             if (value instanceof Map<?, ?> nested) {
-                flatten(prefix + name + ".", nested, visitor);
+                flatten(prefix + name + ".", nested, policy);
             } else {
-                visitor.accept(prefix + name, value);
+                policy.accept(prefix + name, value);
             }
         });
     }

@@ -1,12 +1,11 @@
 package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
-import io.elysion.realtime.command.door.BoardPolicy;
-import io.elysion.realtime.command.door.RefusedUpdates;
-import io.elysion.realtime.command.door.codesync.CodeSyncDoor;
-import io.elysion.realtime.command.door.codesync.RoomLimits;
-import io.elysion.realtime.command.door.codesync.Rooms;
-import io.elysion.realtime.command.mailbox.Scheduler;
+import io.elysion.realtime.command.codesync.CodeSyncEndpoint;
+import io.elysion.realtime.command.codesync.RoomLimits;
+import io.elysion.realtime.command.codesync.Rooms;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.ops.http.RoomCount;
 import io.elysion.realtime.ops.settings.CodeSyncSettings;
@@ -14,6 +13,7 @@ import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.supabase.Supabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -52,9 +52,7 @@ class CodeSyncConfiguration {
                 settings.roomIdle(),
                 limits.roomBytes(),
                 maxUnsavedLogBytes,
-                /* compactAboveBytes= */ 0,
-                /* echoesUpdates= */ true,
-                /* meetsNodeJsPeers= */ false);
+                /* compactAboveBytes= */ 0);
         return new Rooms(
                 boards,
                 policy,
@@ -67,8 +65,8 @@ class CodeSyncConfiguration {
     }
 
     @Bean
-    CodeSyncDoor codeSyncDoor(Sockets sockets, Rooms rooms) {
-        return new CodeSyncDoor(sockets, settings.allowedOrigins(), rooms);
+    CodeSyncEndpoint codeSyncDoor(Sockets sockets, Rooms rooms) {
+        return new CodeSyncEndpoint(sockets, settings.allowedOrigins(), rooms);
     }
 
     @Bean

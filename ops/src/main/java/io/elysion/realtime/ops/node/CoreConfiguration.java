@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
-import io.elysion.realtime.command.mailbox.ThreadScheduler;
+import io.elysion.realtime.command.mailbox.BatchTick;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
@@ -12,19 +12,20 @@ import io.elysion.realtime.projection.save.Projectors;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.fleet.RedisHeartbeats;
 import io.elysion.realtime.shared.limit.MemoryBudget;
-import io.elysion.realtime.shared.log.BoardIndex;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.LagMetrics;
-import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisAdvice;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -42,10 +43,15 @@ class CoreConfiguration {
     }
 
     @Bean
-    BoardScripts boardScripts(Settings settings, Redis redis, MeterRegistry registry) {
-        BoardScripts scripts = new BoardScripts(redis, settings.retention());
-        new LagMetrics(new Schedule(scripts), new ParkedStates(scripts)).bindTo(registry);
-        return scripts;
+    BoardScripts boardScripts(Settings settings, Redis redis) {
+        return new BoardScripts(redis, settings.retention());
+    }
+
+    @Bean
+    LogPorts logPorts(BoardScripts scripts, MeterRegistry registry) {
+        LogPorts ports = scripts.ports();
+        new LagMetrics(ports.saveQueue(), ports.parked()).bindTo(registry);
+        return ports;
     }
 
     @Bean
@@ -56,9 +62,13 @@ class CoreConfiguration {
     }
 
     @Bean
-    Fleet fleet(Settings settings, BoardScripts scripts, Storages storages) {
+    Fleet fleet(Settings settings, Redis redis, LogPorts ports, Storages storages, Scheduler scheduler) {
         Fleet fleet = new Fleet(
-                scripts.redis(), new Schedule(scripts), settings.role().runsCommandSide(), storages.identities());
+                new RedisHeartbeats(redis),
+                ports.saveQueue(),
+                scheduler,
+                settings.role().runsCommandSide(),
+                storages.identities());
         try {
             fleet.join();
         } catch (Fleet.OtherStoreException e) {
@@ -68,8 +78,8 @@ class CoreConfiguration {
     }
 
     @Bean
-    Parking parking(BoardScripts scripts) {
-        return new Parking(new ParkedStates(scripts), Path.of(System.getProperty("java.io.tmpdir")));
+    Parking parking(LogPorts ports, Scheduler scheduler) {
+        return new Parking(ports.parked(), Path.of(System.getProperty("java.io.tmpdir")), scheduler);
     }
 
     @Bean
@@ -78,35 +88,37 @@ class CoreConfiguration {
     }
 
     @Bean
-    ThreadScheduler boardScheduler(Redis redis) {
-        return new ThreadScheduler(redis);
+    Scheduler scheduler() {
+        return new ThreadScheduler();
     }
 
     @Bean
     Boards boards(
-            BoardScripts scripts,
+            LogPorts ports,
+            Redis redis,
             Fleet fleet,
             Storages storages,
             Parking parking,
             MemoryBudget memory,
-            ThreadScheduler scheduler,
+            Scheduler scheduler,
             MeterRegistry registry) {
         Gauge.builder("elysion.realtime.native.memory", Replica::nativeBytesInUse)
                 .baseUnit("bytes")
                 .description("Memory of loaded documents, outside the Java heap")
                 .register(registry);
         return new Boards(
-                scripts,
+                ports,
                 fleet,
-                new ProjectedDocuments(storages, scripts, parking, InstantSource.system()),
+                new ProjectedDocuments(storages, ports, parking, scheduler),
                 memory,
                 scheduler,
+                new BatchTick(scheduler, ThreadScheduler.THREADS - 1, redis),
                 registry);
     }
 
     @Bean
-    Archiver archiver(Settings settings, BoardScripts scripts, MeterRegistry registry) {
-        Archiver archiver = new Archiver(scripts, settings.history(), registry);
+    Archiver archiver(Settings settings, BoardScripts scripts, Scheduler scheduler, MeterRegistry registry) {
+        Archiver archiver = new Archiver(scripts, settings.history(), scheduler, registry);
         if (settings.role().runsProjectionSide()) {
             archiver.startSweeping();
         }
@@ -117,17 +129,18 @@ class CoreConfiguration {
     Projectors projectors(
             Settings settings,
             Storages storages,
-            BoardScripts scripts,
+            LogPorts ports,
             Fleet fleet,
             Parking parking,
             Archiver archiver,
             MemoryBudget memory,
+            Scheduler scheduler,
             MeterRegistry registry) {
         Duration debounce =
                 settings.elysion().map(ElysionSettings::saveDebounce).orElse(LONGEST_POLL);
         Duration poll =
                 Duration.ofMillis(Math.clamp(debounce.toMillis(), SHORTEST_POLL.toMillis(), LONGEST_POLL.toMillis()));
-        return new Projectors(storages, scripts, fleet, parking, archiver, poll, memory, registry);
+        return new Projectors(storages, ports, fleet, parking, archiver, poll, memory, scheduler, registry);
     }
 
     @Bean

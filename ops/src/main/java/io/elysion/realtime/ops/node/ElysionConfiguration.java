@@ -1,18 +1,18 @@
 package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
-import io.elysion.realtime.command.door.BoardHandle;
-import io.elysion.realtime.command.door.BoardKind;
-import io.elysion.realtime.command.door.BoardPolicy;
-import io.elysion.realtime.command.door.RefusedUpdates;
-import io.elysion.realtime.command.door.elysion.BackendRoutes;
-import io.elysion.realtime.command.door.elysion.ElysionBoards;
-import io.elysion.realtime.command.door.elysion.ElysionDoor;
-import io.elysion.realtime.command.door.elysion.Membership;
-import io.elysion.realtime.command.door.elysion.SizeLimits;
-import io.elysion.realtime.command.door.plain.DocumentRoutes;
-import io.elysion.realtime.command.door.plain.PlainBoards;
-import io.elysion.realtime.command.door.plain.PlainDoor;
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.elysion.BackendRoutes;
+import io.elysion.realtime.command.elysion.ElysionBoards;
+import io.elysion.realtime.command.elysion.ElysionEndpoint;
+import io.elysion.realtime.command.elysion.Membership;
+import io.elysion.realtime.command.elysion.SizeLimits;
+import io.elysion.realtime.command.plain.DocumentRoutes;
+import io.elysion.realtime.command.plain.PlainBoards;
+import io.elysion.realtime.command.plain.PlainEndpoint;
+import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BackendTokens;
@@ -49,23 +49,20 @@ class ElysionConfiguration {
         this.redis = redis;
         this.tokens = new BoardTokens(settings.tokenSecret().value(), redis, clock);
         this.refused = new RefusedUpdates(registry);
-        BoardKind elysion =
-                new ElysionBoards(policyOf(node, settings.compactThresholdBytes(), /* meetsNodeJsPeers= */ true));
-        BoardKind plain = new PlainBoards(policyOf(node, 0, /* meetsNodeJsPeers= */ false));
+        DocumentType elysion = new ElysionBoards(policyOf(node, settings.compactThresholdBytes()));
+        DocumentType plain = new PlainBoards(policyOf(node, 0));
         this.elysionBoards = name -> boards.handle(elysion, name);
         this.plainDocuments = name -> boards.handle(plain, name);
     }
 
-    private static BoardPolicy policyOf(Settings node, long compactAboveBytes, boolean meetsNodeJsPeers) {
+    private static BoardPolicy policyOf(Settings node, long compactAboveBytes) {
         ElysionSettings settings = node.elysion().orElseThrow();
         return new BoardPolicy(
                 new SaveTiming(settings.saveDebounce(), settings.saveMaxWait()),
                 settings.evictAfter(),
                 settings.maxDocumentBytes(),
                 node.maxUnsavedLogBytes(),
-                compactAboveBytes,
-                /* echoesUpdates= */ false,
-                meetsNodeJsPeers);
+                compactAboveBytes);
     }
 
     @Bean
@@ -82,9 +79,9 @@ class ElysionConfiguration {
     }
 
     @Bean
-    ElysionDoor elysionDoor(Sockets sockets, Membership membership) {
+    ElysionEndpoint elysionDoor(Sockets sockets, Membership membership) {
         SizeLimits limits = new SizeLimits(settings.maxUpdateBytes(), settings.maxDocumentBytes(), redis, refused);
-        return new ElysionDoor(sockets, tokens, elysionBoards, membership, limits);
+        return new ElysionEndpoint(sockets, tokens, elysionBoards, membership, limits);
     }
 
     @Bean
@@ -97,8 +94,8 @@ class ElysionConfiguration {
 
     @Bean
     @Conditional(HasPlainDocuments.class)
-    PlainDoor plainDoor(Sockets sockets) {
-        return new PlainDoor(
+    PlainEndpoint plainDoor(Sockets sockets) {
+        return new PlainEndpoint(
                 sockets, tokens, plainDocuments, settings.maxDocumentBytes(), settings.socketMaxAge(), refused);
     }
 

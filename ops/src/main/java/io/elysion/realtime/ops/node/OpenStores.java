@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.node;
 
+import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
 import io.elysion.realtime.ops.settings.StoreSettings;
@@ -7,12 +8,13 @@ import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.GuardedStore;
 import io.elysion.realtime.projection.store.Storage;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.projection.store.http.HttpDocumentStore;
 import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
 import io.elysion.realtime.projection.store.supabase.SupabaseStore;
 import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.supabase.Supabase;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -26,18 +28,19 @@ public final class OpenStores implements AutoCloseable {
     private final Map<Namespace, Storage> storages = new EnumMap<>(Namespace.class);
     private final List<Runnable> closers = new ArrayList<>();
 
-    public OpenStores(Settings settings, MeterRegistry registry) {
+    public OpenStores(Settings settings, Scheduler scheduler, MeterRegistry registry) {
         settings.elysion().ifPresent(elysion -> {
-            GuardedStore store = new GuardedStore(open(elysion.store()), registry);
-            storages.put(Namespace.ELYSION, new Storage(store, true, elysion.compactThresholdBytes()));
+            GuardedStore store = new GuardedStore(open(elysion.store()), scheduler, registry);
+            storages.put(
+                    Namespace.ELYSION, new Storage(store, ElysionBoards.GENERATION, elysion.compactThresholdBytes()));
             // Whether or not this node has that door: a projection node saves what the others log.
-            storages.put(Namespace.PLAIN, new Storage(store, false, 0));
+            storages.put(Namespace.PLAIN, new Storage(store, null, 0));
         });
         settings.codeSync().ifPresent(codeSync -> {
             SupabaseStore store = new SupabaseStore(
                     new Supabase(codeSync.supabase(), codeSync.serverKey().value()), InstantSource.system());
             closers.add(store::close);
-            storages.put(Namespace.CODESYNC, new Storage(new GuardedStore(store, registry), false, 0));
+            storages.put(Namespace.CODESYNC, new Storage(new GuardedStore(store, scheduler, registry), null, 0));
         });
     }
 

@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.node;
 import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -21,7 +22,7 @@ class SocketConfiguration {
     }
 
     @Bean
-    SocketsLifecycle socketsLifecycle(Sockets sockets) {
-        return new SocketsLifecycle(sockets);
+    SocketsLifecycle socketsLifecycle(Sockets sockets, Scheduler scheduler) {
+        return new SocketsLifecycle(sockets, scheduler);
     }
 }

@@ -2,6 +2,7 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -11,8 +12,8 @@ import org.springframework.context.annotation.Configuration;
 class StoreConfiguration {
 
     @Bean
-    OpenStores openStores(Settings settings, MeterRegistry registry) {
-        return new OpenStores(settings, registry);
+    OpenStores openStores(Settings settings, Scheduler scheduler, MeterRegistry registry) {
+        return new OpenStores(settings, scheduler, registry);
     }
 
     @Bean

@@ -14,9 +14,10 @@ import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.NodeReport;
-import io.elysion.realtime.shared.log.BoardScripts;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.fleet.RedisHeartbeats;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.shared.testing.DocumentApiStandIn;
 import io.elysion.realtime.shared.testing.LoopbackServer;
 import io.elysion.realtime.shared.testing.TestPostgres;
@@ -253,8 +254,9 @@ class DoctorTest {
                         SqlDocumentStore.open(DatabaseUrl.parse("sqlite:" + folder.resolve("data/boards.db")));
                 Redis log = Redis.open(RedisURI.create(server.url()));
                 Fleet fleet = new Fleet(
-                        log,
-                        new Schedule(new BoardScripts(log, Duration.ofDays(7))),
+                        new RedisHeartbeats(log),
+                        new BoardScripts(log, Duration.ofDays(7)).ports().saveQueue(),
+                        new ThreadScheduler(),
                         true,
                         Map.of(Namespace.ELYSION, store.identity()))) {
             fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, null, null));

@@ -14,7 +14,7 @@ import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.ArrayList;
 import java.util.List;
@@ -75,7 +75,7 @@ public final class Fold implements AutoCloseable {
     }
 
     private List<Entry> readPage(Position after, Head target) {
-        return Redis.await(log.read(board, after, target.last()));
+        return Futures.await(log.read(board, after, target.last()));
     }
 
     /** About a mebibyte of the entries after an earlier position. Those that it has just applied are not read again. */
@@ -127,12 +127,12 @@ public final class Fold implements AutoCloseable {
      */
     public void logStoredVersion(@Nullable Update content, long storedVersion) {
         List<Edit> edits = content == null ? List.of() : List.of(Edit.recovered(content));
-        if (!(Redis.await(log.append(board, Append.recovered(position, edits, storedVersion)))
+        if (!(Futures.await(log.append(board, Append.recovered(position, edits, storedVersion)))
                 instanceof Append.Appended)) {
             throw new LostPositionException();
         }
         version = storedVersion;
-        advanceTo(Redis.await(log.head(board)).orElseThrow(LostPositionException::new));
+        advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
     }
 
     /** The store has accepted the replica's state. */

@@ -11,7 +11,7 @@ import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.BoardMissingException;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,7 +39,7 @@ public final class MissingBoards {
         try {
             if (stored.version() != StoredDocument.NO_VERSION) {
                 if (head.isMissing()) {
-                    Redis.await(lifecycle.found(board));
+                    Futures.await(lifecycle.found(board));
                     throw new LostPositionException();
                 }
                 return stored;
@@ -60,13 +60,13 @@ public final class MissingBoards {
 
     /** Notes one more 404, and returns what the caller is to throw. */
     public RuntimeException missing(BoardId board) {
-        return Redis.await(lifecycle.missing(board)).compareTo(DELETED_AFTER) >= 0
+        return Futures.await(lifecycle.missing(board)).compareTo(DELETED_AFTER) >= 0
                 ? purge(board)
                 : new BoardMissingException();
     }
 
     public BoardDeletedException purge(BoardId board) {
-        Redis.await(lifecycle.purge(board));
+        Futures.await(lifecycle.purge(board));
         LOG.atWarn().addKeyValue("boardId", board.name()).log("The board no longer exists, so its log was purged");
         return new BoardDeletedException();
     }

@@ -2,8 +2,8 @@ package io.elysion.realtime.projection.fold;
 
 import static java.util.Objects.requireNonNull;
 
+import io.elysion.realtime.projection.store.Retries;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
@@ -14,9 +14,10 @@ import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.Retry;
-import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,24 +32,6 @@ import org.slf4j.LoggerFactory;
 public final class Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(Reconciler.class);
 
-    /** Each further attempt follows a step that someone else took meanwhile, or a repair of our own. */
-    private static final Retry START_AGAIN = Retry.of(
-            "reconcile",
-            RetryConfig.custom()
-                    .maxAttempts(8)
-                    .waitDuration(Duration.ofMillis(10))
-                    .retryExceptions(LostPositionException.class)
-                    .build());
-
-    private static final Retry AWAIT_SAVE = Retry.of(
-            "await save",
-            RetryConfig.<Sighting>custom()
-                    .maxAttempts(8)
-                    .waitDuration(Duration.ofMillis(25))
-                    .retryOnResult(Sighting::mayBeSaving)
-                    .retryOnException(failure -> false)
-                    .build());
-
     private record Sighting(Head head, boolean mayBeSaving) {}
 
     private final Storages storages;
@@ -57,12 +40,28 @@ public final class Reconciler {
     private final Seals seals;
     private final MissingBoards missingBoards;
 
-    public Reconciler(Storages storages, BoardLog log, LogLifecycle lifecycle) {
+    /** Each further attempt follows a step that someone else took meanwhile, or a repair of our own. */
+    private final Retry startAgain;
+
+    private final Retry awaitSave;
+
+    public Reconciler(Storages storages, BoardLog log, LogLifecycle lifecycle, Scheduler scheduler) {
+        this.startAgain = Retry.of(
+                "reconcile",
+                Retries.upTo(8, scheduler, attempt -> Duration.ofMillis(10))
+                        .retryExceptions(LostPositionException.class)
+                        .build());
+        this.awaitSave = Retry.of(
+                "await save",
+                Retries.<Sighting>upTo(8, scheduler, attempt -> Duration.ofMillis(25))
+                        .retryOnResult(Sighting::mayBeSaving)
+                        .retryOnException(failure -> false)
+                        .build());
         this.storages = storages;
         this.log = log;
         this.lifecycle = lifecycle;
         this.missingBoards = new MissingBoards(storages, lifecycle);
-        this.seals = new Seals(storages, log, lifecycle, missingBoards);
+        this.seals = new Seals(storages, log, lifecycle, missingBoards, scheduler);
     }
 
     /** Blocks. The caller owns the fold. */
@@ -73,7 +72,7 @@ public final class Reconciler {
     /** @param beforeEntries is shown the fold while it holds only the stored state */
     public Fold open(BoardId board, Author cause, Consumer<Fold> beforeEntries) {
         try {
-            return START_AGAIN.executeSupplier(() -> attempt(board, cause, beforeEntries));
+            return startAgain.executeSupplier(() -> attempt(board, cause, beforeEntries));
         } catch (LostPositionException e) {
             throw new StoreException("The log kept moving on while the store was read", e);
         }
@@ -87,7 +86,7 @@ public final class Reconciler {
         try {
             Head head = unlessDeleted(
                     before.isEmpty()
-                            ? Redis.await(
+                            ? Futures.await(
                                     lifecycle.create(board, stored.generation(), stored.version(), stored.savedAt()))
                             : headAfterSaveOf(board, stored));
             return fold(board, stored, headOf(stored, before, head), head, beforeEntries);
@@ -99,9 +98,9 @@ public final class Reconciler {
 
     /** A projector notes its save in the head a moment after the store has it. That is no save by someone else. */
     private Head headAfterSaveOf(BoardId board, Documents.Stored stored) {
-        return AWAIT_SAVE
+        return awaitSave
                 .executeSupplier(() -> {
-                    Head head = Redis.await(log.head(board)).orElseThrow(LostPositionException::new);
+                    Head head = Futures.await(log.head(board)).orElseThrow(LostPositionException::new);
                     return new Sighting(head, head.unsavedEntries() > 0 && head.version() + 1 == stored.version());
                 })
                 .head();
@@ -176,7 +175,7 @@ public final class Reconciler {
         } catch (DamagedEntryException e) {
             return e.getMessage();
         } catch (LostPositionException e) {
-            Head now = Redis.await(log.head(board)).orElseThrow(() -> e);
+            Head now = Futures.await(log.head(board)).orElseThrow(() -> e);
             if (now.saved().number() > fold.position().number()
                     || !now.start().equals(head.start())
                     || !now.isOpenAfter(head.last())) {
@@ -188,7 +187,7 @@ public final class Reconciler {
 
     /** Nodes that serve the board notice the new log, and append what they hold beyond it. */
     private LostPositionException restart(BoardId board, Head head, LogLifecycle.Restart restart) {
-        if (Redis.await(lifecycle.restart(board, head, restart))) {
+        if (Futures.await(lifecycle.restart(board, head, restart))) {
             LOG.atWarn()
                     .addKeyValue("boardId", board.name())
                     .addKeyValue("reason", restart.reason())

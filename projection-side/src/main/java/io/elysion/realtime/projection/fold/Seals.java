@@ -12,10 +12,10 @@ import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 
 /** Waits for a rebuild that is being saved, and settles one whose projector died or got no answer. */
 final class Seals {
@@ -26,8 +26,10 @@ final class Seals {
     private final LogLifecycle lifecycle;
 
     private final MissingBoards missingBoards;
+    private final Scheduler scheduler;
 
-    Seals(Storages storages, BoardLog log, LogLifecycle lifecycle, MissingBoards missingBoards) {
+    Seals(Storages storages, BoardLog log, LogLifecycle lifecycle, MissingBoards missingBoards, Scheduler scheduler) {
+        this.scheduler = scheduler;
         this.missingBoards = missingBoards;
         this.storages = storages;
         this.log = log;
@@ -36,7 +38,7 @@ final class Seals {
 
     Optional<Head> headOnceUnsealed(BoardId board, Author cause) {
         while (true) {
-            Optional<Head> head = Redis.await(log.head(board));
+            Optional<Head> head = Futures.await(log.head(board));
             Head.Seal seal = head.map(Head::seal).orElse(null);
             if (seal == null) {
                 return head;
@@ -45,7 +47,7 @@ final class Seals {
                 settle(board, head.get(), seal, cause);
                 throw new LostPositionException();
             }
-            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+            scheduler.sleep(POLL_INTERVAL);
         }
     }
 
@@ -54,14 +56,14 @@ final class Seals {
         Documents.Stored stored = missingBoards.readSaved(board, head, cause);
         try (Replica replica = stored.replica()) {
             if (stored.generation().equals(seal.generation())) {
-                Redis.await(lifecycle.unseal(board, seal.generation(), true, stored.version()));
+                Futures.await(lifecycle.unseal(board, seal.generation(), true, stored.version()));
             } else if (stored.version() != head.version()) {
                 // Someone else has saved since, so the rebuild's own write can no longer land.
-                Redis.await(lifecycle.unseal(board, seal.generation(), false, head.version()));
+                Futures.await(lifecycle.unseal(board, seal.generation(), false, head.version()));
             } else if (storage.store()
                             .save(board, new Save(replica.state().bytes(), stored.version(), cause.requestId(), false))
                     instanceof SaveResult.Saved fence) {
-                Redis.await(lifecycle.unseal(board, seal.generation(), false, fence.version()));
+                Futures.await(lifecycle.unseal(board, seal.generation(), false, fence.version()));
             }
         }
     }

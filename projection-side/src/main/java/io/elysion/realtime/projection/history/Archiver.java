@@ -3,13 +3,16 @@ package io.elysion.realtime.projection.history;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.projection.fold.Fold;
+import io.elysion.realtime.projection.save.Archive;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.wire.MalformedException;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -18,9 +21,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,7 +29,7 @@ import org.slf4j.LoggerFactory;
  * Moves saved entries into history. It never throws: a save goes on whatever happens here, and readers find the hole.
  * Doing a step twice is harmless, since each continues from where the board's history ends.
  */
-public final class Archiver implements AutoCloseable {
+public final class Archiver implements Archive, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Archiver.class);
     private static final RareWarning FAILED = new RareWarning(LOG);
     private static final Duration SWEEP_EVERY = Duration.ofSeconds(5);
@@ -52,10 +52,10 @@ public final class Archiver implements AutoCloseable {
             .maximumSize(10_000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("history").factory());
+    private final Loop sweeper;
 
-    public Archiver(BoardScripts scripts, HistoryLimits limits, MeterRegistry registry) {
+    public Archiver(BoardScripts scripts, HistoryLimits limits, Scheduler scheduler, MeterRegistry registry) {
+        this.sweeper = Loop.every(SWEEP_EVERY, scheduler, "history", this::sweep);
         this.chapters = new Chapters(scripts.redis());
         this.limits = limits;
         this.failures = Counter.builder("elysion.realtime.history.failures")
@@ -64,13 +64,11 @@ public final class Archiver implements AutoCloseable {
     }
 
     /** From now on the limits hold for idle shards too. */
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void startSweeping() {
-        timer.scheduleWithFixedDelay(
-                this::sweep, SWEEP_EVERY.toMillis(), SWEEP_EVERY.toMillis(), TimeUnit.MILLISECONDS);
+        sweeper.startAfter(SWEEP_EVERY);
     }
 
-    /** Takes a fold that is still the stored state, which the save to come will overwrite. */
+    @Override
     public void beforeEntries(BoardId board, Fold fold) {
         attempt(board, fold, () -> {
             Chapter newest = chapters.newest(board).orElse(null);
@@ -80,7 +78,7 @@ public final class Archiver implements AutoCloseable {
         });
     }
 
-    /** Takes a fold that the store has accepted, while the log still has its entries. */
+    @Override
     public void afterSave(BoardId board, Fold fold) {
         attempt(board, fold, () -> {
             Chapter newest = chapters.newest(board).orElse(null);
@@ -196,13 +194,11 @@ public final class Archiver implements AutoCloseable {
             }
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Could not sweep history");
-        } catch (RuntimeException e) {
-            FAILED.next().setCause(e).log("Sweeping history failed, and is tried again");
         }
     }
 
     @Override
     public void close() {
-        timer.shutdownNow();
+        sweeper.close();
     }
 }

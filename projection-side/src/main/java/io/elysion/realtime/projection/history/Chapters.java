@@ -3,8 +3,9 @@ package io.elysion.realtime.projection.history;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.Reply;
 import io.elysion.realtime.shared.redis.Script;
+import io.elysion.realtime.shared.redis.ScriptReply;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.lettuce.core.KeyValue;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,14 +43,14 @@ final class Chapters {
     private List<Chapter> list(BoardId board, int fromIndex) {
         List<Object> arguments = new ArrayList<>(List.of(fromIndex));
         arguments.addAll(Chapter.FIELDS);
-        Reply reply = Redis.await(redis.run(LIST, List.of(new Keys(board).of("history")), arguments));
+        ScriptReply reply = Futures.await(redis.run(LIST, List.of(new Keys(board).of("history")), arguments));
         return IntStream.range(0, reply.size())
                 .mapToObj(i -> Chapter.parse(board, reply.array(i).fields()))
                 .toList();
     }
 
     List<BoardId> boards() {
-        List<String> names = Redis.await(Keys.overShards(shard -> redis.run(BOARDS, shardKey(shard), List.of())
+        List<String> names = Futures.await(Keys.overShards(shard -> redis.run(BOARDS, shardKey(shard), List.of())
                 .thenApply(reply ->
                         IntStream.range(0, reply.size()).mapToObj(reply::text).toList())));
         return names.stream().distinct().sorted().map(BoardId::parse).toList();
@@ -70,7 +71,7 @@ final class Chapters {
     private List<byte[]> read(BoardId board, Chapter chapter, List<String> fields) {
         String key = Keys.ofShard(new Keys(board).shard(), "chapter:" + chapter.id());
         List<KeyValue<String, byte[]>> values =
-                Redis.await(redis.call(commands -> commands.hmget(key, fields.toArray(String[]::new))));
+                Futures.await(redis.call(commands -> commands.hmget(key, fields.toArray(String[]::new))));
         return values.stream()
                 .map(value -> value.getValueOrElseThrow(() ->
                         HistoryException.missing("Positions " + chapter.from().number() + " to "
@@ -107,14 +108,14 @@ final class Chapters {
 
     private boolean write(Script script, BoardId board, Chapter chapter, List<Object> arguments) {
         chapter.fields().forEach((name, value) -> Collections.addAll(arguments, name, value));
-        return Redis.await(redis.run(script, List.of(new Keys(board).of("head")), arguments))
+        return Futures.await(redis.run(script, List.of(new Keys(board).of("head")), arguments))
                         .number(0)
                 == 1;
     }
 
     /** Applies the limits. Returns whether the shard's server is short of memory. */
     boolean sweep(int shard, HistoryLimits limits) {
-        return Redis.await(redis.run(
+        return Futures.await(redis.run(
                                 SWEEP,
                                 shardKey(shard),
                                 List.of(limits.shardBytes(), limits.maxAge().toMillis())))

@@ -4,19 +4,19 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ public final class Histories {
 
     /** @param storages asked for only if no chapter leads to the live log */
     public Histories(BoardScripts scripts, Supplier<Storages> storages) {
-        this.log = new BoardLog(scripts);
+        this.log = scripts.ports().entries();
         this.chapters = new Chapters(scripts.redis());
         this.storages = storages;
     }
@@ -68,7 +68,7 @@ public final class Histories {
     public History read(BoardId board) {
         for (int tries = 1; ; tries++) {
             // Chapters are written before the log is trimmed, so with the head read first none can be missed.
-            Head head = Redis.await(log.head(board)).orElse(null);
+            Head head = Futures.await(log.head(board)).orElse(null);
             if (head != null && head.deleted()) {
                 throw HistoryException.missing(board + " was deleted, and its history with it.");
             }
@@ -118,7 +118,7 @@ public final class Histories {
             for (Position reached = parts.getLast().chapter().to();
                     reached.number() < head.last().number();
                     reached = tail.getLast().position()) {
-                for (Entry entry : Redis.await(log.read(board, reached, head.last()))) {
+                for (Entry entry : Futures.await(log.read(board, reached, head.last()))) {
                     bytes += entry.edit().update().length + STEP_OVERHEAD_BYTES;
                     if (bytes > MAX_TAIL_BYTES) {
                         return false;

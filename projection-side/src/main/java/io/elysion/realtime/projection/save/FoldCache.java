@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.Scheduler;
 import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.Job;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Optional;
@@ -24,13 +24,14 @@ final class FoldCache implements AutoCloseable {
 
     private record Kept(Fold fold, long bytes) {}
 
-    FoldCache(MemoryBudget memory) {
+    FoldCache(MemoryBudget memory, Scheduler scheduler) {
         this.memory = memory;
         folds = Caffeine.newBuilder()
                 .maximumWeight(memory.total() >> 10)
                 .<BoardId, Kept>weigher((board, kept) -> (int) (kept.bytes() >> 10) + 16)
                 .expireAfterWrite(KEEP_IDLE)
-                .scheduler(Scheduler.systemScheduler())
+                .ticker(scheduler::nanos)
+                .executor(Runnable::run)
                 .evictionListener(
                         (board, kept, cause) -> requireNonNull(kept).fold().close())
                 .build();
@@ -62,6 +63,11 @@ final class FoldCache implements AutoCloseable {
             fold.close();
         }
         memory.makeRoom(0);
+    }
+
+    /** Frees the folds that have been idle for too long. */
+    void expire() {
+        folds.cleanUp();
     }
 
     private Optional<Fold> take(BoardId board) {

@@ -7,7 +7,9 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.ParkedStates;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -18,9 +20,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,19 +37,14 @@ public final class Parking implements AutoCloseable {
     private final ParkedStates parked;
     private final Path lastResort;
     private final Queue<Waiting> waiting = new ConcurrentLinkedQueue<>();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().daemon().name("parking").factory());
+    private final Loop loop;
 
     /** @param lastResort the folder for states that Redis does not take */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public Parking(ParkedStates parked, Path lastResort) {
+    public Parking(ParkedStates parked, Path lastResort, Scheduler scheduler) {
         this.parked = parked;
         this.lastResort = lastResort;
-        thread.scheduleWithFixedDelay(
-                () -> parkWaiting(MAX_WAITING_BYTES),
-                RETRY_EVERY.toMillis(),
-                RETRY_EVERY.toMillis(),
-                TimeUnit.MILLISECONDS);
+        this.loop = Loop.every(RETRY_EVERY, scheduler, "parking", () -> parkWaiting(MAX_WAITING_BYTES));
+        loop.startAfter(RETRY_EVERY);
     }
 
     /** Never waits for Redis. When many boards are parked at once, what does not fit in memory goes to a file. */
@@ -60,7 +54,7 @@ public final class Parking implements AutoCloseable {
             return;
         }
         waiting.add(next);
-        thread.execute(() -> parkWaiting(MAX_WAITING_BYTES));
+        loop.wake();
     }
 
     /** Merges the state with what is parked of the same generation. False if the budget has no room. */
@@ -69,7 +63,7 @@ public final class Parking implements AutoCloseable {
             // What a failed board leaves is a single edit, which stands only beside the stored state.
             boolean isWhole = union.tryMerge(state.bytes()).succeeded();
             List<ParkedStates.Parked> contained = new ArrayList<>();
-            for (ParkedStates.Parked part : Redis.await(parked.of(board))) {
+            for (ParkedStates.Parked part : Futures.await(parked.of(board))) {
                 if (isWhole
                         && part.generation().equals(generation)
                         && union.tryMerge(part.update()).succeeded()) {
@@ -77,7 +71,7 @@ public final class Parking implements AutoCloseable {
                 }
             }
             boolean isParked =
-                    Redis.await(parked.park(board, generation, reason, isWhole ? union.state() : state, contained));
+                    Futures.await(parked.park(board, generation, reason, isWhole ? union.state() : state, contained));
             if (isParked) {
                 LOG.atError()
                         .addKeyValue("boardId", board.name())
@@ -145,7 +139,7 @@ public final class Parking implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.close();
+        loop.closeAndWait();
         parkWaiting(0);
     }
 }

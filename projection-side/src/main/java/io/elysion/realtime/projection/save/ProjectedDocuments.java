@@ -2,24 +2,22 @@ package io.elysion.realtime.projection.save;
 
 import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.projection.fold.Reconciler;
-import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.Storage;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
-import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.BoardMissingException;
 import io.elysion.realtime.shared.port.Documents;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.InstantSource;
-import java.util.function.Supplier;
 
 /** The projection side's answers to the command side. They run in the caller's process, whatever its role. */
 public final class ProjectedDocuments implements Documents {
@@ -29,12 +27,15 @@ public final class ProjectedDocuments implements Documents {
     private final Parking parking;
     private final InstantSource clock;
 
-    public ProjectedDocuments(Storages storages, BoardScripts scripts, Parking parking, InstantSource clock) {
+    private final MergingSave merging;
+
+    public ProjectedDocuments(Storages storages, LogPorts ports, Parking parking, Scheduler scheduler) {
         this.storages = storages;
-        this.log = new BoardLog(scripts);
-        this.reconciler = new Reconciler(storages, log, new LogLifecycle(scripts));
+        this.log = ports.entries();
+        this.reconciler = new Reconciler(storages, log, ports.lifecycle(), scheduler);
+        this.merging = new MergingSave(storages, scheduler);
         this.parking = parking;
-        this.clock = clock;
+        this.clock = scheduler;
     }
 
     @Override
@@ -42,7 +43,7 @@ public final class ProjectedDocuments implements Documents {
         try (Author.Scope scope = cause.inLogs()) {
             Fold fold = reconciler.open(board, cause);
             try {
-                return new Reconciled(fold.replica(), fold.head(), Redis.await(log.clientIds(board)));
+                return new Reconciled(fold.replica(), fold.head(), Futures.await(log.clientIds(board)));
             } catch (RuntimeException e) {
                 fold.close();
                 throw e;
@@ -58,11 +59,11 @@ public final class ProjectedDocuments implements Documents {
     @Override
     public DirectSave save(BoardId board, Update state, String generation, long baseVersion, Author cause) {
         Storage storage = storages.of(board);
-        Attempt attempt = new Attempt(storage, board, generation, cause, state, baseVersion);
+        Union union = new Union(state, baseVersion);
         SaveResult result;
         try {
-            result = Conflicts.retried(attempt);
-        } catch (OtherGenerationException e) {
+            result = merging.save(board, generation, cause, union);
+        } catch (MergingSave.OtherGenerationException e) {
             return new DirectSave.Stale();
         } catch (StoreException e) {
             storage.store().countFailedSave();
@@ -70,7 +71,7 @@ public final class ProjectedDocuments implements Documents {
         }
         return switch (result) {
             case SaveResult.Saved saved ->
-                new DirectSave.Saved(saved.version(), clock.instant(), attempt.isUnion ? attempt.state : null);
+                new DirectSave.Saved(saved.version(), clock.instant(), union.isMerged ? union.state : null);
             case SaveResult.Missing missing -> {
                 storage.store().countFailedSave();
                 throw new BoardMissingException();
@@ -78,7 +79,7 @@ public final class ProjectedDocuments implements Documents {
             case SaveResult.Deleted deleted -> throw new BoardDeletedException();
             // The edits wait for the log, whose projector parks them.
             case SaveResult.Refused refused -> throw new StoreException(refused.reason());
-            case SaveResult.Conflict conflict -> throw Conflicts.endless();
+            case SaveResult.Conflict conflict -> throw MergingSave.endlessConflicts();
         };
     }
 
@@ -87,43 +88,33 @@ public final class ProjectedDocuments implements Documents {
         parking.park(board, generation, state, reason);
     }
 
-    private static final class OtherGenerationException extends RuntimeException {}
-
-    /** After a conflict, it holds the union for the next try. */
-    private static final class Attempt implements Supplier<SaveResult> {
-        private final Storage storage;
-        private final BoardId board;
-        private final String generation;
-        private final Author cause;
+    /** A node's state, and after a conflict its union with the stored one. */
+    private static final class Union implements MergingSave.Source {
         private Update state;
         private long version;
-        private boolean isUnion;
+        private boolean isMerged;
 
-        Attempt(Storage storage, BoardId board, String generation, Author cause, Update state, long version) {
-            this.storage = storage;
-            this.board = board;
-            this.generation = generation;
-            this.cause = cause;
+        Union(Update state, long version) {
             this.state = state;
             this.version = version;
         }
 
         @Override
-        public SaveResult get() {
-            SaveResult result = storage.store().save(board, new Save(state.bytes(), version, cause.requestId(), false));
-            if (result instanceof SaveResult.Conflict conflict) {
-                Stored stored = storage.open(conflict.stored());
-                try (Replica union = stored.replica()) {
-                    if (conflict.stored() != null && !stored.generation().equals(generation)) {
-                        throw new OtherGenerationException();
-                    }
-                    union.merge(state);
-                    state = union.state();
-                    version = stored.version();
-                    isUnion = true;
-                }
-            }
-            return result;
+        public Update state() {
+            return state;
+        }
+
+        @Override
+        public long version() {
+            return version;
+        }
+
+        @Override
+        public void mergeIn(Replica stored, long storedVersion) {
+            stored.merge(state);
+            state = stored.state();
+            version = storedVersion;
+            isMerged = true;
         }
     }
 }

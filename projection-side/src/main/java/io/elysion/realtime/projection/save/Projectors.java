@@ -3,8 +3,7 @@ package io.elysion.realtime.projection.save;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.projection.compaction.Compactor;
-import io.elysion.realtime.projection.fold.Reconciler;
-import io.elysion.realtime.projection.history.Archiver;
+import io.elysion.realtime.projection.store.Retries;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
@@ -12,80 +11,87 @@ import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Keys;
-import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.log.Schedule;
-import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
-import io.elysion.realtime.shared.redis.Subscriptions;
+import io.elysion.realtime.shared.log.Subscriptions;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import io.github.resilience4j.retry.Retry;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLongArray;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Claims the boards that are due, from all shards, and runs a projection for each. */
+/** Claims the boards that are due, from all shards, and runs a {@link Projector} for each. */
 public final class Projectors {
     private static final Logger LOG = LoggerFactory.getLogger(Projectors.class);
     private static final RareWarning REDIS_FAILED = new RareWarning(LOG);
-
-    private static final RareWarning LOOP_FAILED = new RareWarning(LOG);
     private static final int MAX_AT_ONCE = 16;
     private static final int FINAL_SAVE_TRIES = 3;
-    private static final Duration EXTEND_EVERY = Schedule.CLAIM_LIFETIME.dividedBy(4);
+    private static final Duration EXTEND_EVERY = SaveQueue.CLAIM_LIFETIME.dividedBy(4);
 
     private final Projector projector;
     private final MemoryBudget memory;
     private final FoldCache folds;
-    private final BoardLog log;
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
+    private final SaveWait saveWait;
     private final Subscriptions subscriptions;
     private final Fleet fleet;
+    private final Scheduler scheduler;
     private final Set<Namespace> namespaces;
     private final Duration pollInterval;
+    private final Loop dispatcher;
+    private final Queue<Running> running = new ConcurrentLinkedQueue<>();
 
-    private final Set<Schedule.Claim> running = ConcurrentHashMap.newKeySet();
+    /** For each shard, when to ask it for due boards. */
     private final AtomicLongArray nextLook = new AtomicLongArray(Keys.SHARDS);
-    private final Thread dispatcher =
-            Thread.ofPlatform().daemon().name("projectors").unstarted(this::dispatch);
-    private volatile boolean isStopped;
+
+    private long extendedAt;
+
+    private record Running(SaveQueue.Claim claim, CompletableFuture<Boolean> done) {}
 
     /** @param pollInterval no longer than the shortest debounce, so that a board is noticed before it is due */
     public Projectors(
             Storages storages,
-            BoardScripts scripts,
+            LogPorts ports,
             Fleet fleet,
             Parking parking,
-            Archiver archiver,
+            Archive archive,
             Duration pollInterval,
             MemoryBudget memory,
+            Scheduler scheduler,
             MeterRegistry registry) {
         this.memory = memory;
-        this.folds = new FoldCache(memory);
-        this.log = new BoardLog(scripts);
-        this.schedule = new Schedule(scripts);
-        this.subscriptions = scripts.redis().subscriptions();
+        this.folds = new FoldCache(memory, scheduler);
+        this.saveQueue = ports.saveQueue();
+        this.saveWait = new SaveWait(ports.entries(), saveQueue, scheduler);
+        this.subscriptions = ports.subscriptions();
         this.fleet = fleet;
+        this.scheduler = scheduler;
         this.namespaces = storages.byNamespace().keySet();
         this.pollInterval = pollInterval;
         this.projector = new Projector(
                 storages,
-                scripts,
-                new Reconciler(storages, log, new LogLifecycle(scripts)),
+                ports,
                 folds,
                 parking,
-                new Compactor(storages, scripts, fleet, registry),
-                archiver);
+                new Compactor(storages, ports, fleet, scheduler, registry),
+                archive,
+                scheduler);
+        this.dispatcher = new Loop(scheduler, "projectors", this::dispatch);
+        this.extendedAt = scheduler.nanos();
     }
 
     public void start() {
@@ -101,7 +107,7 @@ public final class Projectors {
                 lookAt(Integer.parseInt(new String(shard, UTF_8)));
             }
         });
-        dispatcher.start();
+        dispatcher.startAfter(Duration.ZERO);
     }
 
     private void lookEverywhere() {
@@ -109,55 +115,46 @@ public final class Projectors {
     }
 
     private void lookAt(int shard) {
-        nextLook.set(shard, System.nanoTime());
-        LockSupport.unpark(dispatcher);
+        nextLook.set(shard, scheduler.nanos());
+        dispatcher.wake();
     }
 
+    /** Claims from the shard that has waited longest. Returns how long there is nothing else to do. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void dispatch() {
-        long extendedAt = System.nanoTime();
-        while (!isStopped) {
-            if (System.nanoTime() - extendedAt >= EXTEND_EVERY.toNanos()) {
-                extendedAt = System.nanoTime();
-                running.forEach(schedule::extend);
-            }
-            try {
-                LockSupport.parkNanos(claimLongestWaiting());
-            } catch (RuntimeException e) {
-                LOOP_FAILED.next().setCause(e).log("Looking for boards to save failed, and is tried again");
-            }
+    private Duration dispatch() {
+        long now = scheduler.nanos();
+        if (now - extendedAt >= EXTEND_EVERY.toNanos()) {
+            extendedAt = now;
+            running.forEach(each -> saveQueue.extend(each.claim()));
+            folds.expire();
         }
-    }
-
-    /** Returns how long nothing else is to be done, in nanoseconds. */
-    private long claimLongestWaiting() {
         if (running.size() >= MAX_AT_ONCE || !fleet.agreesOnStores()) {
-            return pollInterval.toNanos();
+            return pollInterval;
         }
-        long now = System.nanoTime();
         int shard = IntStream.range(0, Keys.SHARDS)
                 .boxed()
                 .min(Comparator.comparingLong(each -> nextLook.get(each) - now))
                 .orElseThrow();
         long wait = nextLook.get(shard) - now;
         if (wait > 0) {
-            return wait;
+            return Duration.ofNanos(wait);
         }
         nextLook.set(shard, now + pollInterval.toNanos());
         try {
-            Schedule.Claimed claimed = Redis.await(schedule.claim(shard, namespaces, MAX_AT_ONCE - running.size()));
+            SaveQueue.Claimed claimed = Futures.await(saveQueue.claim(shard, namespaces, MAX_AT_ONCE - running.size()));
             claimed.nextDue()
-                    .ifPresent(due -> nextLook.accumulateAndGet(shard, System.nanoTime() + due.toNanos(), Math::min));
+                    .ifPresent(due -> nextLook.accumulateAndGet(shard, scheduler.nanos() + due.toNanos(), Math::min));
             claimed.claims().forEach(this::run);
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Could not look for boards to save");
         }
-        return 0;
+        return Duration.ZERO;
     }
 
-    private void run(Schedule.Claim claim) {
-        running.add(claim);
-        Thread.startVirtualThread(() -> {
+    private void run(SaveQueue.Claim claim) {
+        Running projection = new Running(claim, new CompletableFuture<>());
+        running.add(projection);
+        scheduler.executeBlocking(() -> {
             try {
                 memory.run(() -> {
                     projector.project(claim);
@@ -170,46 +167,47 @@ public final class Projectors {
                         .addKeyValue("reason", e.getMessage())
                         .log("A save was cut short, and is taken up again when its claim expires");
             } finally {
-                running.remove(claim);
-                LockSupport.unpark(dispatcher);
+                running.remove(projection);
+                projection.done().complete(true);
+                dispatcher.wake();
             }
         });
     }
 
     /** Saves every board that is behind, then stops. What fails stays in the log for the next projector. */
     public void stop(Duration deadline) {
-        long end = System.nanoTime() + deadline.toNanos();
-        try (ExecutorService waits = Executors.newVirtualThreadPerTaskExecutor()) {
-            for (Schedule.Behind behind : Redis.await(schedule.behind())) {
-                if (namespaces.contains(behind.board().namespace()) && !behind.isMissing() && fleet.agreesOnStores()) {
-                    waits.execute(() -> saveFinally(behind.board(), end));
-                }
-            }
+        long end = scheduler.nanos() + deadline.toNanos();
+        Supplier<Duration> left = () -> Duration.ofNanos(end - scheduler.nanos());
+        try {
+            Futures.await(saveQueue.behind()).stream()
+                    .filter(behind -> namespaces.contains(behind.board().namespace())
+                            && !behind.isMissing()
+                            && fleet.agreesOnStores())
+                    .map(behind -> CompletableFuture.runAsync(
+                            () -> saveFinally(behind.board(), left), scheduler::executeBlocking))
+                    .toList()
+                    .forEach(CompletableFuture::join);
         } catch (RedisUnavailableException e) {
             LOG.atWarn().addKeyValue("reason", e.getMessage()).log("Stopping without a final save of the log");
         }
-        isStopped = true;
-        while (!running.isEmpty() && System.nanoTime() - end < 0) {
-            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
-        }
+        dispatcher.close();
+        scheduler.awaitAll(running.stream().map(Running::done).toList(), left.get());
         folds.close();
     }
 
-    private void saveFinally(BoardId board, long end) {
-        for (int tries = 1; ; tries++) {
-            try {
-                SaveWait.await(log, schedule, board, Duration.ofNanos(end - System.nanoTime()));
-                return;
-            } catch (SaveWait.NotSavedException | RedisUnavailableException e) {
-                if (tries == FINAL_SAVE_TRIES || System.nanoTime() - end >= 0) {
-                    LOG.atWarn()
-                            .addKeyValue("boardId", board.name())
-                            .addKeyValue("reason", e.getMessage())
-                            .log("The final save failed, so the board's edits stay in the log");
-                    return;
-                }
-                LockSupport.parkNanos(SaveTiming.retryDelay(tries).toNanos());
-            }
+    private void saveFinally(BoardId board, Supplier<Duration> left) {
+        Retry retry = Retry.of(
+                "final save",
+                Retries.upTo(FINAL_SAVE_TRIES, scheduler, SaveTiming::retryDelay)
+                        .retryOnException(failure -> left.get().isPositive())
+                        .build());
+        try {
+            retry.executeRunnable(() -> saveWait.await(board, left.get()));
+        } catch (RuntimeException e) {
+            LOG.atWarn()
+                    .addKeyValue("boardId", board.name())
+                    .addKeyValue("reason", e.getMessage())
+                    .log("The final save failed, so the board's edits stay in the log");
         }
     }
 }

@@ -2,7 +2,9 @@ package io.elysion.realtime.projection.store;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.log.BoardIndex;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.micrometer.core.instrument.Counter;
@@ -10,6 +12,7 @@ import io.micrometer.core.instrument.DistributionSummary;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
@@ -22,21 +25,23 @@ import org.jspecify.annotations.Nullable;
 /** Measures a store's saves, and spares it while it is dead. */
 public final class GuardedStore implements DocumentStore {
     /** Opens only when ten boards in a row have failed, and closes as soon as one call works. */
-    private static final CircuitBreakerConfig BREAKER = CircuitBreakerConfig.custom()
-            .slidingWindowSize(10)
-            .minimumNumberOfCalls(10)
-            .failureRateThreshold(100)
-            .waitDurationInOpenState(Duration.ofSeconds(2))
-            .permittedNumberOfCallsInHalfOpenState(5)
-            .build();
+    private static CircuitBreaker newBreaker(Scheduler scheduler) {
+        return CircuitBreaker.of(
+                "store",
+                CircuitBreakerConfig.custom()
+                        .clock(scheduler.withZone(ZoneOffset.UTC))
+                        .slidingWindowSize(10)
+                        .minimumNumberOfCalls(10)
+                        .failureRateThreshold(100)
+                        .waitDurationInOpenState(Duration.ofSeconds(2))
+                        .permittedNumberOfCallsInHalfOpenState(5)
+                        .build());
+    }
 
     private final DocumentStore store;
-    private final CircuitBreaker breaker = CircuitBreaker.of("store", BREAKER);
-    private final Set<BoardId> failingBoards = Collections.newSetFromMap(Caffeine.newBuilder()
-            .maximumSize(10_000)
-            .expireAfterWrite(Duration.ofMinutes(1))
-            .<BoardId, Boolean>build()
-            .asMap());
+    private final Scheduler scheduler;
+    private final CircuitBreaker breaker;
+    private final Set<BoardId> failingBoards;
 
     private final Counter saves;
     private final Counter failures;
@@ -46,7 +51,16 @@ public final class GuardedStore implements DocumentStore {
     private volatile @Nullable String lastError;
     private volatile @Nullable Long answeredAtNanos;
 
-    public GuardedStore(DocumentStore store, MeterRegistry registry) {
+    public GuardedStore(DocumentStore store, Scheduler scheduler, MeterRegistry registry) {
+        this.scheduler = scheduler;
+        breaker = newBreaker(scheduler);
+        failingBoards = Collections.newSetFromMap(Caffeine.newBuilder()
+                .ticker(scheduler::nanos)
+                .executor(Runnable::run)
+                .maximumSize(10_000)
+                .expireAfterWrite(Duration.ofMinutes(1))
+                .<BoardId, Boolean>build()
+                .asMap());
         this.store = store;
         saves = Counter.builder("elysion.realtime.document.saves")
                 .description("Saves that the store accepted")
@@ -124,7 +138,7 @@ public final class GuardedStore implements DocumentStore {
 
     /** How long ago a call last worked, if one has. */
     public Optional<Duration> idleFor() {
-        return Optional.ofNullable(answeredAtNanos).map(at -> Duration.ofNanos(System.nanoTime() - at));
+        return Optional.ofNullable(answeredAtNanos).map(at -> Duration.ofNanos(scheduler.nanos() - at));
     }
 
     private void note(Consumer<BoardIndex> news) {
@@ -138,7 +152,7 @@ public final class GuardedStore implements DocumentStore {
         try {
             T result = call.get();
             lastError = null;
-            answeredAtNanos = System.nanoTime();
+            answeredAtNanos = scheduler.nanos();
             failingBoards.remove(board);
             breaker.onSuccess(0, TimeUnit.NANOSECONDS);
             if (breaker.getState() == CircuitBreaker.State.HALF_OPEN) {

@@ -2,13 +2,14 @@ package io.elysion.realtime.projection.store;
 
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Generation;
+import io.elysion.realtime.shared.board.GenerationKey;
 import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.limit.Job;
 import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * How the boards of one namespace are kept.
  *
  * @param compactAboveBytes a larger board is rebuilt when nobody has it open; 0 for never
- * @param hasGenerations whether its documents may have been rebuilt, which only clients that know generations survive
+ * @param generationKey null if its documents are never rebuilt, which only clients that know generations survive
  */
-public record Storage(GuardedStore store, boolean hasGenerations, long compactAboveBytes) {
+public record Storage(GuardedStore store, @Nullable GenerationKey generationKey, long compactAboveBytes) {
 
     /** Reads a board from the store. The caller owns the replica. */
     public Documents.Stored read(BoardId board, Author cause) {
@@ -42,13 +43,13 @@ public record Storage(GuardedStore store, boolean hasGenerations, long compactAb
     /** A document that does not decode is a failure: serving an empty board in its place would overwrite it. */
     public Documents.Stored open(@Nullable StoredDocument document) {
         if (document == null) {
-            return new Documents.Stored(new Replica(), Generation.FIRST, StoredDocument.NO_VERSION, null);
+            return new Documents.Stored(new Replica(), GenerationKey.FIRST, StoredDocument.NO_VERSION, null);
         }
         try {
             Replica replica = PendingData.loadWithout(Update.scan(document.state()));
             return new Documents.Stored(
                     replica,
-                    hasGenerations ? Generation.of(replica) : Generation.FIRST,
+                    generationKey == null ? GenerationKey.FIRST : generationKey.generationOf(replica),
                     document.version(),
                     document.savedAt());
         } catch (MalformedException | UnmergeableException e) {

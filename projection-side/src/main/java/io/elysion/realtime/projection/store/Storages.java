@@ -2,6 +2,7 @@ package io.elysion.realtime.projection.store;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.port.StoreException;
 import java.util.EnumMap;
 import java.util.Map;
 

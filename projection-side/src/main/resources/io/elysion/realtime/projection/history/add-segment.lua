@@ -1,6 +1,6 @@
 #!lua
 -- Adds a segment, or replaces the last by a longer one, if the chapter still ends where the writer thinks.
--- include /io/elysion/realtime/shared/log/chapters.lua
+-- include /io/elysion/realtime/shared/redislog/chapters.lua
 local id, to, to_append, budget, field, segment = unpack(ARGV, 1, 6)
 
 local now_to, now_append = unpack(redis.call('HMGET', chapter_key(id), 'to', 'toAppend'))

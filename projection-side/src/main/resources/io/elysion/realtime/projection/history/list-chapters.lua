@@ -1,6 +1,6 @@
 #!lua flags=no-writes
 -- The named fields of a board's chapters, from an index of its list on.
--- include /io/elysion/realtime/shared/log/chapters.lua
+-- include /io/elysion/realtime/shared/redislog/chapters.lua
 local chapters = {}
 for _, id in ipairs(redis.call('LRANGE', KEYS[1], ARGV[1], -1)) do
   local values = redis.call('HMGET', chapter_key(id), unpack(ARGV, 2))

@@ -1,6 +1,6 @@
 #!lua
 -- Begins a chapter with its checkpoint, unless the log or the board's history has moved on since they were read.
--- include /io/elysion/realtime/shared/log/chapters.lua
+-- include /io/elysion/realtime/shared/redislog/chapters.lua
 local HEAD = KEYS[1]
 local board, id, newest, budget, max_age, bytes, log_start, log_started_at = unpack(ARGV, 1, 8)
 local HISTORY = history_key(board)

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Applies the limits to a shard, and gives up history while Redis is short of memory, which the live log needs more.
--- include /io/elysion/realtime/shared/log/chapters.lua
+-- include /io/elysion/realtime/shared/redislog/chapters.lua
 local budget, max_age = tonumber(ARGV[1]), ARGV[2]
 local FULL_AT = 0.8
 

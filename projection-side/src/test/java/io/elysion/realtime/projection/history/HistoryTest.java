@@ -22,13 +22,15 @@ import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Value;
 import io.elysion.realtime.shared.log.Append;
 import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.BoardScripts;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.Position;
-import io.elysion.realtime.shared.log.Schedule;
+import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -53,9 +55,9 @@ class HistoryTest {
     private static final BoardId BOARD = new BoardId(Namespace.PLAIN, "notes {a}");
 
     private final BoardScripts scripts = new BoardScripts(REDIS, Duration.ofDays(7));
-    private final BoardLog log = new BoardLog(scripts);
-    private final Schedule schedule = new Schedule(scripts);
-    private final LogLifecycle lifecycle = new LogLifecycle(scripts);
+    private final BoardLog log = scripts.ports().entries();
+    private final SaveQueue saveQueue = scripts.ports().saveQueue();
+    private final LogLifecycle lifecycle = scripts.ports().lifecycle();
     private final Random random = new Random(1);
     private final SqlDocumentStore store;
     private final Reconciler reconciler;
@@ -64,17 +66,18 @@ class HistoryTest {
 
     HistoryTest(@TempDir Path folder) {
         store = SqlDocumentStore.open(DatabaseUrl.parse("sqlite:" + folder.resolve("boards.db")));
-        Storages storages = new Storages(
-                Map.of(Namespace.PLAIN, new Storage(new GuardedStore(store, new SimpleMeterRegistry()), false, 0)));
-        reconciler = new Reconciler(storages, log, lifecycle);
+        Storages storages = new Storages(Map.of(
+                Namespace.PLAIN,
+                new Storage(new GuardedStore(store, new ThreadScheduler(), new SimpleMeterRegistry()), null, 0)));
+        reconciler = new Reconciler(storages, log, lifecycle, new ThreadScheduler());
         histories = new Histories(scripts, () -> storages);
     }
 
     @AfterEach
     void clear() {
         store.close();
-        Redis.await(REDIS.call(redis -> redis.configSet("maxmemory", "0")));
-        Redis.await(REDIS.call(redis -> redis.flushall()));
+        Futures.await(REDIS.call(redis -> redis.configSet("maxmemory", "0")));
+        Futures.await(REDIS.call(redis -> redis.flushall()));
     }
 
     @AfterAll
@@ -149,7 +152,7 @@ class HistoryTest {
     void numbersThatRedisReusedNeverShowTheOldEntries() {
         write("a", "b");
         save();
-        Redis.await(REDIS.call(redis -> redis.del(new Keys(BOARD).of("head"))));
+        Futures.await(REDIS.call(redis -> redis.del(new Keys(BOARD).of("head"))));
         write("c");
         save();
 
@@ -205,7 +208,7 @@ class HistoryTest {
     void aDeletedBoardTakesItsHistoryAlongEvenFromALateProjector() {
         write("a");
         try (Fold fold = storeAndArchive()) {
-            Redis.await(lifecycle.purge(BOARD));
+            Futures.await(lifecycle.purge(BOARD));
             archiver.afterSave(BOARD, fold);
         }
 
@@ -218,11 +221,11 @@ class HistoryTest {
         write("a");
         save();
         write("b");
-        Schedule.Claim claim = claim();
-        Redis.await(REDIS.call(redis -> redis.configSet("maxmemory", "1")));
+        SaveQueue.Claim claim = claim();
+        Futures.await(REDIS.call(redis -> redis.configSet("maxmemory", "1")));
 
         try (Fold fold = storeAndArchive()) {
-            assertThat(Redis.await(schedule.saved(claim, fold.head(), fold.version())))
+            assertThat(Futures.await(saveQueue.saved(claim, fold.head(), fold.version())))
                     .isTrue();
         }
         assertThat(historyKeys()).isNotEmpty();
@@ -237,7 +240,7 @@ class HistoryTest {
         String chapter = Keys.ofShard(
                 new Keys(BOARD).shard(),
                 "chapter:" + histories.read(BOARD).chapters().getFirst().id());
-        Redis.await(REDIS.call(redis -> redis.hset(chapter, "segment:0", new byte[] {1, 2, 3})));
+        Futures.await(REDIS.call(redis -> redis.hset(chapter, "segment:0", new byte[] {1, 2, 3})));
         write("b");
         save();
 
@@ -250,8 +253,8 @@ class HistoryTest {
     @Test
     void anEntryThatIsNoUpdateIsNamed() {
         write("a");
-        Position end = Redis.await(log.head(BOARD)).orElseThrow().last();
-        Redis.await(log.append(
+        Position end = Futures.await(log.head(BOARD)).orElseThrow().last();
+        Futures.await(log.append(
                 BOARD, Append.recovered(end, List.of(new Edit(Edit.Kind.EDIT, Author.SERVER, new byte[] {9})), null)));
 
         assertThat(valuesAt(1)).containsExactly("a");
@@ -259,7 +262,7 @@ class HistoryTest {
     }
 
     private Archiver archiver(HistoryLimits limits) {
-        return new Archiver(scripts, limits, new SimpleMeterRegistry());
+        return new Archiver(scripts, limits, new ThreadScheduler(), new SimpleMeterRegistry());
     }
 
     private void write(String... values) {
@@ -267,10 +270,11 @@ class HistoryTest {
             try (Fold fold = reconciler.open(BOARD, Author.SERVER)) {
                 Update update = fold.replica().prepare(new Draft().set("map", "key", Value.of(value)));
                 Edit edit = new Edit(Edit.Kind.EDIT, new Author("ann", "request"), update.bytes());
-                Redis.await(log.append(BOARD, Append.of(fold.position(), List.of(edit), Map.of(), SaveTiming.AT_ONCE)));
-                Instant at = Redis.await(log.head(BOARD)).orElseThrow().readAt();
+                Futures.await(
+                        log.append(BOARD, Append.of(fold.position(), List.of(edit), Map.of(), SaveTiming.AT_ONCE)));
+                Instant at = Futures.await(log.head(BOARD)).orElseThrow().readAt();
                 await().pollInterval(Duration.ofMillis(1))
-                        .until(() -> Redis.await(log.head(BOARD))
+                        .until(() -> Futures.await(log.head(BOARD))
                                 .orElseThrow()
                                 .readAt()
                                 .isAfter(at));
@@ -278,16 +282,16 @@ class HistoryTest {
         }
     }
 
-    private Schedule.Claim claim() {
-        return Redis.await(schedule.claim(new Keys(BOARD).shard(), Set.of(Namespace.PLAIN), 1))
+    private SaveQueue.Claim claim() {
+        return Futures.await(saveQueue.claim(new Keys(BOARD).shard(), Set.of(Namespace.PLAIN), 1))
                 .claims()
                 .getFirst();
     }
 
     private void save() {
-        Schedule.Claim claim = claim();
+        SaveQueue.Claim claim = claim();
         try (Fold fold = storeAndArchive()) {
-            assertThat(Redis.await(schedule.saved(claim, fold.head(), fold.version())))
+            assertThat(Futures.await(saveQueue.saved(claim, fold.head(), fold.version())))
                     .isTrue();
         }
     }
@@ -321,11 +325,11 @@ class HistoryTest {
     }
 
     private static long millisToLive(String key) {
-        return Redis.await(REDIS.call(redis -> redis.pttl(key)));
+        return Futures.await(REDIS.call(redis -> redis.pttl(key)));
     }
 
     private static List<String> historyKeys() {
-        return Redis.await(REDIS.call(redis -> redis.keys("*"))).stream()
+        return Futures.await(REDIS.call(redis -> redis.keys("*"))).stream()
                 .filter(key -> key.matches(".*}:(chapter|history).*"))
                 .toList();
     }

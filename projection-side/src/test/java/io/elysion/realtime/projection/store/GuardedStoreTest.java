@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.Optional;
@@ -18,7 +20,8 @@ class GuardedStoreTest {
     private final AtomicInteger calls = new AtomicInteger();
     private volatile Predicate<BoardId> fails = board -> true;
 
-    private final GuardedStore store = new GuardedStore(new FailingStore(), new SimpleMeterRegistry());
+    private final GuardedStore store =
+            new GuardedStore(new FailingStore(), new ThreadScheduler(), new SimpleMeterRegistry());
 
     @Test
     void aStoreThatFailsForEveryBoardIsSparedAndThenUsedAgain() {

@@ -2,6 +2,7 @@ package io.elysion.realtime.shared.board;
 
 import java.util.Arrays;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A board's identity. The name is the client's text, and may hold any characters. */
 public record BoardId(Namespace namespace, String name) {
@@ -18,6 +19,17 @@ public record BoardId(Namespace namespace, String name) {
                 .findFirst()
                 .map(namespace ->
                         new BoardId(namespace, text.substring(namespace.label().length() + 1)));
+    }
+
+    /** An enum's own hash differs from one process to the next, and so would the order of boards in a simulated run. */
+    @Override
+    public int hashCode() {
+        return 31 * namespace.label().hashCode() + name.hashCode();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof BoardId that && namespace.equals(that.namespace) && name.equals(that.name);
     }
 
     /** For example {@code yjs/default} or {@code docs/notes/today}. */

@@ -2,6 +2,8 @@ package io.elysion.realtime.shared.board;
 
 import io.github.resilience4j.core.IntervalFunction;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * When a changed board is saved.
@@ -20,6 +22,12 @@ public record SaveTiming(Duration debounce, Duration maxWait) {
     public Duration maxWaitOf(BoardId board) {
         return maxWait.minusMillis(
                 maxWait.toMillis() * Math.floorMod(board.name().hashCode() * 61, 100) / 1000);
+    }
+
+    /** How long from now until the save. The append script works this out in the same way, by Redis's clock. */
+    public Duration dueIn(BoardId board, Duration sinceLastChange, Duration sinceFirstUnsaved) {
+        return Collections.min(
+                List.of(debounce.minus(sinceLastChange), maxWaitOf(board).minus(sinceFirstUnsaved)));
     }
 
     /** How long to wait after this many failed saves in a row. */

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,10 +112,10 @@ final class Outline {
     }
 
     /** A client id that the document does not have, of 32 bits like those that Yjs picks. */
-    long freshClient() {
+    long freshClient(RandomGenerator random) {
         long client;
         do {
-            client = ThreadLocalRandom.current().nextLong(1L << 32);
+            client = random.nextLong(1L << 32);
         } while (runs.containsKey(client));
         return client;
     }

@@ -18,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -228,7 +230,7 @@ public final class Replica implements AutoCloseable {
      * @throws InexactContentException if the edit would have to guess
      */
     public Update prepare(Draft draft) {
-        SmallestEdit edit = new SmallestEdit(structure(draft::names), outline.freshClient());
+        SmallestEdit edit = new SmallestEdit(structure(draft::names), outline.freshClient(ThreadLocalRandom.current()));
         draft.applyTo(edit);
         return edit.finish();
     }
@@ -237,7 +239,7 @@ public final class Replica implements AutoCloseable {
      * A copy of the live content with no history, under one fresh client id, in which {@code root.key} is {@code value}.
      * Empty if the copy would lose formats, or if {@code root} is no map.
      */
-    public Optional<Update> rebuilt(String root, String key, String value) {
+    public Optional<Update> rebuilt(String root, String key, String value, RandomGenerator random) {
         ContentReader reader = read();
         Map<String, Content> roots = reader.readRoots();
         boolean leftOutFormats = reader.leftOutFormats();
@@ -252,7 +254,7 @@ public final class Replica implements AutoCloseable {
         Map<String, Content> entries = new HashMap<>(map.entries());
         entries.put(key, Value.of(value));
         roots.put(root, new SharedMap(entries));
-        ContentWriter writer = new ContentWriter(outline.freshClient());
+        ContentWriter writer = new ContentWriter(outline.freshClient(random));
         roots.forEach(writer::root);
         return Optional.of(writer.finish());
     }

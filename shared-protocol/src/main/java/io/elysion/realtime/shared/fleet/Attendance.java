@@ -1,12 +1,9 @@
 package io.elysion.realtime.shared.fleet;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.Script;
-import java.time.Duration;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +17,7 @@ import tools.jackson.databind.json.JsonMapper;
  * writes the boards that have changed to one hash, so an idle board costs nothing. The hash outlives a silent node.
  */
 public final class Attendance {
-    private static final Script ATTEND = Script.load(Attendance.class, "attend.lua");
+
     private static final int MAX_NAMED = 200;
     private static final int BOARDS_PER_CALL = 200;
 
@@ -49,10 +46,6 @@ public final class Attendance {
     private Set<BoardId> changed = new HashSet<>();
     private int count;
     private boolean mustStartOver = true;
-
-    static String keyOf(String node) {
-        return "elysion:{fleet}:attendance:" + node;
-    }
 
     public synchronized void add(BoardId board, Attendee attendee) {
         present.computeIfAbsent(board, key -> new ArrayList<>(2)).add(attendee);
@@ -93,7 +86,7 @@ public final class Attendance {
         changed.clear();
     }
 
-    void publish(Redis redis, String node, Duration lifetime) {
+    void publish(Heartbeats heartbeats, String node) {
         boolean replaces;
         List<BoardId> boards;
         synchronized (this) {
@@ -107,17 +100,16 @@ public final class Attendance {
             mustStartOver = false;
         }
         for (int from = 0; from == 0 || from < boards.size(); from += BOARDS_PER_CALL) {
-            List<Object> arguments = new ArrayList<>(List.of(lifetime.toMillis(), replaces && from == 0));
+            Map<BoardId, String> sheets = new HashMap<>();
             for (BoardId board : boards.subList(from, Math.min(from + BOARDS_PER_CALL, boards.size()))) {
                 Sheet sheet = sheetOf(board);
-                Collections.addAll(
-                        arguments,
+                sheets.put(
                         board,
                         sheet.count() == 0 && sheet.degraded() == null
                                 ? ""
                                 : JsonMapper.shared().writeValueAsString(sheet));
             }
-            if (Redis.await(redis.run(ATTEND, List.of(keyOf(node)), arguments)).number(0) == 0) {
+            if (!Futures.await(heartbeats.attend(node, replaces && from == 0, sheets))) {
                 startOver();
                 return;
             }

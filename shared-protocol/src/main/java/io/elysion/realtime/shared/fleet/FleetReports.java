@@ -37,13 +37,16 @@ public final class FleetReports {
     public CompletableFuture<Map<String, NodeReport>> nodes() {
         return members()
                 .thenApply(members -> members.stream()
-                        .filter(member -> member.age().compareTo(Fleet.NODE_LIFETIME) < 0)
+                        .filter(member -> member.age().compareTo(Heartbeats.NODE_LIFETIME) < 0)
                         .collect(Collectors.toMap(Member::id, Member::report)));
     }
 
     /** All nodes, the silent ones included, in no order. */
     public CompletableFuture<List<Member>> members() {
-        return redis.run(MEMBERS, List.of(Fleet.NODES, Fleet.REPORTS), List.of(Fleet.NODE_LIFETIME.toMillis()))
+        return redis.run(
+                        MEMBERS,
+                        List.of(RedisHeartbeats.NODES, RedisHeartbeats.REPORTS),
+                        List.of(Heartbeats.NODE_LIFETIME.toMillis()))
                 .thenApply(reply -> IntStream.range(0, reply.size())
                         .mapToObj(reply::array)
                         .map(row -> new Member(
@@ -55,19 +58,19 @@ public final class FleetReports {
 
     /** Drops what a node has reported. If the node is alive after all, its next heartbeat brings that back. */
     public CompletableFuture<Long> forget(String node) {
-        return redis.call(commands -> commands.hdel(Fleet.REPORTS, node))
-                .thenCompose(removed -> redis.call(commands -> commands.del(Attendance.keyOf(node))));
+        return redis.call(commands -> commands.hdel(RedisHeartbeats.REPORTS, node))
+                .thenCompose(removed -> redis.call(commands -> commands.del(RedisHeartbeats.attendanceOf(node))));
     }
 
     /** The identity of the store that nodes last used for a namespace, if any did. */
     public CompletableFuture<Optional<String>> store(Namespace namespace) {
-        return redis.call(commands -> commands.hget(Fleet.STORES, namespace.label()))
+        return redis.call(commands -> commands.hget(RedisHeartbeats.STORES, namespace.label()))
                 .thenApply(identity -> Optional.ofNullable(identity).map(bytes -> new String(bytes, UTF_8)));
     }
 
     /** Every board that has guests on the node, or is degraded there. */
     public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node) {
-        return redis.call(commands -> commands.hgetall(Attendance.keyOf(node)))
+        return redis.call(commands -> commands.hgetall(RedisHeartbeats.attendanceOf(node)))
                 .thenApply(sheets -> sheets.entrySet().stream()
                         .filter(sheet -> Arrays.stream(Namespace.values())
                                 .anyMatch(namespace -> sheet.getKey().startsWith(namespace.label() + "/")))
@@ -82,7 +85,7 @@ public final class FleetReports {
             return CompletableFuture.completedFuture(Map.of());
         }
         String[] fields = boards.stream().map(BoardId::toString).toArray(String[]::new);
-        return redis.call(commands -> commands.hmget(Attendance.keyOf(node), fields))
+        return redis.call(commands -> commands.hmget(RedisHeartbeats.attendanceOf(node), fields))
                 .thenApply(sheets -> sheets.stream()
                         .filter(KeyValue::hasValue)
                         .collect(Collectors.toMap(

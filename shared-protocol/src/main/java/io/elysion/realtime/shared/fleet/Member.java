@@ -17,7 +17,7 @@ public record Member(String id, NodeReport report, Duration age) {
     }
 
     public boolean servesClients() {
-        return id.startsWith(Fleet.SERVES_CLIENTS);
+        return id.startsWith(Heartbeats.SERVES_CLIENTS);
     }
 
     public boolean savesBoards() {

@@ -2,9 +2,9 @@ package io.elysion.realtime.shared.fleet;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
-import io.elysion.realtime.shared.redis.Subscriptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,178 +1,39 @@
 package io.elysion.realtime.shared.log;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.Reply;
-import io.elysion.realtime.shared.redis.Script;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
-/** Appends to a board's log and reads it. Nothing here blocks, and nothing is ever sent twice. */
-public final class BoardLog {
-    private static final Script APPEND = BoardScripts.load("append");
-    private static final Script APPEND_STORED = BoardScripts.load("append-stored");
-    private static final Script READ = BoardScripts.load("read");
-    private static final Script HEAD = BoardScripts.load("head");
-    /** Every other reply waits while a page is decoded. */
-    private static final int PAGE_ENTRIES = 100;
-
-    /** A page ends with the entry that reaches this size. */
-    private static final int PAGE_BYTES = 1 << 20;
-
+/** Appends to a board's log and reads it. Nothing here blocks unless it says so, and nothing is ever sent twice. */
+public interface BoardLog {
     /** Redis drops a subscriber whose buffer fills, so other nodes read larger updates from the stream. */
-    public static final int MAX_PUBLISHED_BYTES = 256 << 10;
-
-    private final BoardScripts scripts;
-    private final String sender = UUID.randomUUID().toString();
-
-    public BoardLog(BoardScripts scripts) {
-        this.scripts = scripts;
-    }
+    int MAX_PUBLISHED_BYTES = 256 << 10;
 
     /** The {@code from} of this writer's envelopes. */
-    public String sender() {
-        return sender;
-    }
+    String sender();
 
-    public boolean isDown() {
-        return scripts.redis().isDown();
-    }
+    /** Whether the log has been out of reach for longer than it takes to replace a connection. */
+    boolean isDown();
 
-    public CompletableFuture<Optional<Head>> head(BoardId board) {
-        return scripts.run(HEAD, board).thenApply(Head::parse);
-    }
+    CompletableFuture<Optional<Head>> head(BoardId board);
 
-    public CompletableFuture<Append.Result> append(BoardId board, Append append) {
-        List<Object> arguments = new ArrayList<>();
-        Collections.addAll(
-                arguments,
-                new Keys(board).docChannel(),
-                append.id(),
-                append.after().number(),
-                append.after().append(),
-                append.exclusive(),
-                append.timing().debounce().toMillis(),
-                append.timing().maxWaitOf(board).toMillis(),
-                Objects.toString(append.storedVersion(), ""),
-                append.authors().size());
-        append.authors().forEach((client, user) -> Collections.addAll(arguments, client, user));
-        for (Edit edit : append.edits()) {
-            Collections.addAll(
-                    arguments,
-                    edit.kind().label(),
-                    Objects.toString(edit.author().user(), ""),
-                    Objects.toString(edit.author().requestId(), ""),
-                    edit.update(),
-                    edit.update().length > MAX_PUBLISHED_BYTES ? "" : Envelope.unfinished(sender, edit, append.id()));
-        }
-        return scripts.run(append.storedVersion() == null ? APPEND : APPEND_STORED, board, arguments.toArray())
-                .thenApply(reply -> resultOf(append, reply));
-    }
-
-    private static Append.Result resultOf(Append append, Reply reply) {
-        return switch (reply.text(0)) {
-            case "appended" -> {
-                Position before = new Position(reply.number(1), reply.text(2));
-                Position last = append.edits().isEmpty()
-                        ? before
-                        : new Position(before.number() + append.edits().size(), append.id());
-                yield new Append.Appended(before, last, Instant.ofEpochMilli(reply.number(3)), reply.number(4));
-            }
-            case "overtaken" -> new Append.Overtaken();
-            default -> new Append.Lost();
-        };
-    }
+    /** Checks the writer's position, adds the entries, publishes them and marks the board due, all in one step. */
+    CompletableFuture<Append.Result> append(BoardId board, Append append);
 
     /**
-     * The next entries after a position, at least one and none beyond {@code end}. Fails with {@link
+     * The next page of entries after a position: at least one, and none beyond {@code end}. Fails with {@link
      * LostPositionException} if the log does not continue there, and with {@link DamagedEntryException} if the very
      * next entry cannot be read.
      */
-    public CompletableFuture<List<Entry>> read(BoardId board, Position after, Position end) {
-        return page(board, "(" + after.number() + "-0", end).thenApply(messages -> chained(after, messages));
-    }
-
-    private CompletableFuture<List<Reply>> page(BoardId board, String from, Position end) {
-        return scripts.redis()
-                .run(
-                        READ,
-                        List.of(new Keys(board).of("log")),
-                        List.of(from, end.number() + "-0", PAGE_ENTRIES, PAGE_BYTES))
-                .thenApply(page ->
-                        IntStream.range(0, page.size()).mapToObj(page::array).toList());
-    }
-
-    private static Entry entryOf(Reply message) {
-        Reply fields = message.array(1);
-        Map<String, byte[]> byName = new HashMap<>();
-        for (int i = 0; i < fields.size(); i += 2) {
-            byName.put(fields.text(i), fields.bytes(i + 1));
-        }
-        return Entry.parse(message.text(0), byName);
-    }
-
-    /** Redis skips missing entries in silence, so each one must name the one before it. */
-    private static List<Entry> chained(Position after, List<Reply> messages) {
-        List<Entry> entries = new ArrayList<>(messages.size());
-        Position previous = after;
-        for (Reply message : messages) {
-            try {
-                Entry entry = entryOf(message);
-                if (!entry.before().equals(previous)) {
-                    break;
-                }
-                entries.add(entry);
-                previous = entry.position();
-            } catch (DamagedEntryException e) {
-                if (entries.isEmpty()) {
-                    throw e;
-                }
-                break;
-            }
-        }
-        if (entries.isEmpty()) {
-            throw new LostPositionException();
-        }
-        return entries;
-    }
+    CompletableFuture<List<Entry>> read(BoardId board, Position after, Position end);
 
     /** Blocks. Hands over the entries between two positions that can be read, whatever is missing between them. */
-    public void readAround(BoardId board, Position after, Position end, Consumer<Entry> reader) {
-        List<Reply> page = Redis.await(page(board, "(" + after.number() + "-0", end));
-        while (!page.isEmpty()) {
-            page.forEach(message -> readable(message).ifPresent(reader));
-            page = Redis.await(page(board, "(" + page.getLast().text(0), end));
-        }
-    }
-
-    private static Optional<Entry> readable(Reply message) {
-        try {
-            return Optional.of(entryOf(message));
-        } catch (DamagedEntryException e) {
-            return Optional.empty();
-        }
-    }
+    void readAround(BoardId board, Position after, Position end, Consumer<Entry> reader);
 
     /** Publishes something that is not an entry on the board's doc channel. */
-    public CompletableFuture<Long> publish(BoardId board, String type, byte[] data) {
-        byte[] envelope = Envelope.of(sender, type, data).toJson();
-        return scripts.redis().call(redis -> redis.publish(new Keys(board).docChannel(), envelope));
-    }
+    CompletableFuture<Long> publish(BoardId board, String type, byte[] data);
 
-    public CompletableFuture<ClientIds> clientIds(BoardId board) {
-        Keys keys = new Keys(board);
-        Redis redis = scripts.redis();
-        return redis.call(commands -> commands.hgetall(keys.of("authors")))
-                .thenCombine(redis.call(commands -> commands.smembers(keys.of("retired"))), ClientIds::parse);
-    }
+    CompletableFuture<ClientIds> clientIds(BoardId board);
 }

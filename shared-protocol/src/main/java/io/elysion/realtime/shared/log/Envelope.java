@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,14 @@ public record Envelope(
     public static final String UPDATE = "update";
     public static final String RESET = "reset";
 
+    /** Sent with its state vector by a server that has just opened the board. Others answer a hello with an update, then this. */
+    public static final String HELLO = "hello";
+
+    public static final String HELLO_ACK = "hello-ack";
+
+    /** Every other type on a doc channel is a notice for the board's clients. */
+    public static final Set<String> SYNC_TYPES = Set.of(UPDATE, RESET, HELLO, HELLO_ACK);
+
     private static final int VERSION = 1;
     private static final int MAX_BYTES = 24 << 20;
 
@@ -51,7 +60,7 @@ public record Envelope(
     }
 
     /** The JSON of an entry's envelope without its two closing braces, for the append script to finish. */
-    static byte[] unfinished(String from, Edit edit, String append) {
+    public static byte[] unfinished(String from, Edit edit, String append) {
         Logged logged = new Logged(edit.kind().label(), edit.author().user(), append, null, null, null);
         byte[] json = new Envelope(from, UPDATE, edit.update(), VERSION, null, logged).toJson();
         return Arrays.copyOf(json, json.length - 2);

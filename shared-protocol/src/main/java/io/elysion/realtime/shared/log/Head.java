@@ -1,11 +1,7 @@
 package io.elysion.realtime.shared.log;
 
 import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.shared.redis.Reply;
 import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,51 +64,5 @@ public record Head(
 
     public long unsavedBytes() {
         return bytes - savedBytes;
-    }
-
-    /** Reads what the scripts' {@code snapshot()} returns. */
-    static Optional<Head> parse(Reply snapshot) {
-        Map<String, String> fields = snapshot.array(1).fields();
-        if (fields.isEmpty()) {
-            return Optional.empty();
-        }
-        if (!"1".equals(fields.get("v"))) {
-            throw new IllegalStateException("The board's log was written by a newer release");
-        }
-        Function<String, String> text = name -> fields.getOrDefault(name, "");
-        Function<String, Long> number = name -> Long.valueOf(fields.getOrDefault(name, "0"));
-        Instant sealedUntil = instant(number.apply("sealedUntil"));
-        return Optional.of(new Head(
-                text.apply("generation"),
-                new Start(
-                        number.apply("start"),
-                        text.apply("startCause"),
-                        Instant.ofEpochMilli(number.apply("startedAt"))),
-                new Position(number.apply("last"), text.apply("lastAppend")),
-                new Position(number.apply("saved"), text.apply("savedAppend")),
-                number.apply("version"),
-                number.apply("bytes"),
-                number.apply("savedBytes"),
-                instant(number.apply("savedAt")),
-                instant(number.apply("unsavedSince")),
-                new Author(unlessEmpty(text.apply("user")), unlessEmpty(text.apply("request"))),
-                number.apply("failures").intValue(),
-                fields.get("error"),
-                text.apply("discard"),
-                fields.containsKey("deleted"),
-                fields.containsKey("missingSince"),
-                fields.containsKey("compact"),
-                fields.containsKey("compactAsked"),
-                sealedUntil == null ? null : new Seal(text.apply("seal"), sealedUntil),
-                fields.get("damage"),
-                Instant.ofEpochMilli(snapshot.number(0))));
-    }
-
-    static @Nullable Instant instant(long millis) {
-        return millis == 0 ? null : Instant.ofEpochMilli(millis);
-    }
-
-    static @Nullable String unlessEmpty(String text) {
-        return text.isEmpty() ? null : text;
     }
 }

@@ -1,7 +1,6 @@
 package io.elysion.realtime.shared.log;
 
-import io.elysion.realtime.shared.redis.Redis;
-import io.elysion.realtime.shared.redis.RedisUnavailableException;
+import io.elysion.realtime.shared.runtime.Futures;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -18,13 +17,13 @@ public final class LagMetrics {
         static final Sample UNKNOWN = new Sample(Double.NaN, Double.NaN, Double.NaN, Double.NaN, Double.NaN);
     }
 
-    private final Schedule schedule;
+    private final SaveQueue saveQueue;
     private final ParkedStates parked;
     private Sample sample = Sample.UNKNOWN;
     private long sampledAt = System.nanoTime() - REUSE.toNanos();
 
-    public LagMetrics(Schedule schedule, ParkedStates parked) {
-        this.schedule = schedule;
+    public LagMetrics(SaveQueue saveQueue, ParkedStates parked) {
+        this.saveQueue = saveQueue;
         this.parked = parked;
     }
 
@@ -59,14 +58,14 @@ public final class LagMetrics {
     private Sample measure() {
         try {
             // A deleted board waits for a day, and must not raise the alerts on lag for that long.
-            Map<Boolean, List<Schedule.Behind>> byIsMissing = Redis.await(schedule.behind()).stream()
-                    .collect(Collectors.partitioningBy(Schedule.Behind::isMissing));
+            Map<Boolean, List<SaveQueue.Behind>> byIsMissing = Futures.await(saveQueue.behind()).stream()
+                    .collect(Collectors.partitioningBy(SaveQueue.Behind::isMissing));
             Lag lag = Lag.of(byIsMissing.getOrDefault(false, List.of()));
             return new Sample(
                     lag.boards(),
                     (double) lag.entries(),
                     lag.oldestMs() / 1000.0,
-                    Redis.await(parked.sizes()).values().stream()
+                    Futures.await(parked.sizes()).values().stream()
                             .mapToDouble(Long::doubleValue)
                             .sum(),
                     byIsMissing.getOrDefault(true, List.of()).size());

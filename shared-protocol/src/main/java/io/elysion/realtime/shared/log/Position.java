@@ -11,7 +11,7 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public record Position(long number, String append) {
 
-    static String newAppendId() {
+    public static String newAppendId() {
         return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     }
 }

@@ -1,9 +1,9 @@
 package io.elysion.realtime.shared.log;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 
 /** Has a board saved now, by whichever projector is free, and waits for the head to show it. */
 public final class SaveWait {
@@ -17,17 +17,25 @@ public final class SaveWait {
         }
     }
 
-    private SaveWait() {}
+    private final BoardLog log;
+    private final SaveQueue saveQueue;
+    private final Scheduler scheduler;
+
+    public SaveWait(BoardLog log, SaveQueue saveQueue, Scheduler scheduler) {
+        this.log = log;
+        this.saveQueue = saveQueue;
+        this.scheduler = scheduler;
+    }
 
     /** Blocks until the store holds every entry that the log had at the call. */
-    public static void await(BoardLog log, Schedule schedule, BoardId board, Duration deadline) {
-        Head before = Redis.await(schedule.hurry(board, true)).orElse(null);
+    public void await(BoardId board, Duration deadline) {
+        Head before = Futures.await(saveQueue.hurry(board, true)).orElse(null);
         if (before == null || before.unsavedEntries() == 0) {
             return;
         }
         for (long pause = FIRST_PAUSE.toNanos(); ; pause = Math.min(pause * 3 / 2, LONGEST_PAUSE.toNanos())) {
-            LockSupport.parkNanos(pause);
-            Head head = Redis.await(log.head(board)).orElse(null);
+            scheduler.sleep(Duration.ofNanos(pause));
+            Head head = Futures.await(log.head(board)).orElse(null);
             // A log that started again, for any reason but a rebuild, has lost or parked its unsaved entries.
             if (head == null
                     || !(head.start().equals(before.start()) || head.start().isRebuild())) {

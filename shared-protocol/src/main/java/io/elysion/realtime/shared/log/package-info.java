@@ -1,7 +1,4 @@
-/**
- * Each board's log in Redis: its stream, its head, the schedule of saves, and the scripts that change them together.
- * The formats are described in {@code docs/formats.md}.
- */
+/** A board's log: its entries, head and messages, and the ports through which both sides reach it. */
 @NullMarked
 package io.elysion.realtime.shared.log;
 

@@ -2,6 +2,10 @@ package io.elysion.realtime.shared.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.log.Subscriptions;
+import io.elysion.realtime.shared.log.WriteBatching;
+import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisNoScriptException;
 import io.lettuce.core.RedisReadOnlyException;
 import io.lettuce.core.RedisURI;
@@ -15,31 +19,29 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A node's way to Redis: one connection for commands and one for subscriptions. It opens without Redis too. Every
  * failure of a command is a {@link RedisUnavailableException}, and results arrive on Lettuce's threads.
  */
-public final class Redis implements AutoCloseable {
+public final class Redis implements WriteBatching, AutoCloseable {
     /** A connection that was only cut is back well within this time. */
     private static final Duration RECONNECT_GRACE = Duration.ofSeconds(1);
 
     private final Connector connector;
     private final WatchedConnection<StatefulConnection<String, byte[]>> commands;
-    private final Subscriptions subscriptions;
+    private final RedisSubscriptions subscriptions;
     private final AtomicInteger flushesWanted = new AtomicInteger();
     private volatile boolean isHolding;
 
     private Redis(RedisAddress address) {
         connector = new Connector(address);
         commands = new WatchedConnection<>("commands", connector::commands, this::ping, connection -> {});
-        subscriptions = new Subscriptions(connector::subscriptions);
+        subscriptions = new RedisSubscriptions(connector::subscriptions);
     }
 
     public static Redis open(RedisURI server) {
@@ -62,11 +64,12 @@ public final class Redis implements AutoCloseable {
         return commands.downFor().compareTo(RECONNECT_GRACE) > 0;
     }
 
-    /** Until {@link #sendHeldCommands}, the commands of all threads wait, and then go in one write. */
+    @Override
     public void holdCommands() {
         isHolding = true;
     }
 
+    @Override
     public void sendHeldCommands() {
         if (isHolding) {
             isHolding = false;
@@ -107,7 +110,7 @@ public final class Redis implements AutoCloseable {
             Function<RedisClusterAsyncCommands<String, byte[]>, CompletionStage<T>> command) {
         StatefulConnection<String, byte[]> connection = commands.current();
         if (connection == null) {
-            return CompletableFuture.failedFuture(new RedisUnavailableException("Redis is unreachable", null));
+            return CompletableFuture.failedFuture(new RedisUnavailableException("Redis is unreachable", null, false));
         }
         CompletionStage<T> reply = command.apply(Connector.async(connection));
         if (!isHolding) {
@@ -118,17 +121,20 @@ public final class Redis implements AutoCloseable {
                 // The master has become a replica. A new connection finds its successor.
                 commands.replace();
             }
-            throw new RedisUnavailableException("Redis failed: " + reasonOf(failure), failure);
+            throw new RedisUnavailableException(
+                    "Redis failed: " + reasonOf(failure),
+                    failure,
+                    rootOf(failure) instanceof RedisCommandTimeoutException);
         });
     }
 
     /** Runs a script. Arguments are byte arrays, or anything else as its text. */
-    public CompletableFuture<Reply> run(Script script, List<String> keys, List<?> arguments) {
+    public CompletableFuture<ScriptReply> run(Script script, List<String> keys, List<?> arguments) {
         return run(CommandType.EVALSHA, script.sha(), keys, arguments)
                 .exceptionallyCompose(failure -> rootOf(failure) instanceof RedisNoScriptException
                         ? run(CommandType.EVAL, script.source(), keys, arguments)
                         : CompletableFuture.failedFuture(failure))
-                .thenApply(Reply::new);
+                .thenApply(ScriptReply::new);
     }
 
     /** Plain bytes are the cheapest for Lettuce to write. Only the first key must be known as one, to find its master. */
@@ -147,15 +153,6 @@ public final class Redis implements AutoCloseable {
                             : argument.toString().getBytes(UTF_8));
         }
         return call(redis -> redis.dispatch(type, new NestedMultiOutput<>(Connector.CODEC), all));
-    }
-
-    /** Waits for a result, for callers on a thread that may block. */
-    public static <T extends @Nullable Object> T await(CompletableFuture<T> result) {
-        try {
-            return result.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
     }
 
     static String reasonOf(Throwable failure) {

@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,7 +130,8 @@ class DifferentialTest {
         List<Update> log = Yjs.log(seed);
         try (Replica replica = new Replica()) {
             log.forEach(replica::merge);
-            Update rebuilt = replica.rebuilt("meta", "generation", "second").orElseThrow();
+            Update rebuilt = replica.rebuilt("meta", "generation", "second", new Random(1))
+                    .orElseThrow();
             Map<String, Content> expected = new HashMap<>(replica.content());
             expected.put("meta", new SharedMap(Map.of("generation", Value.of("second"))));
 

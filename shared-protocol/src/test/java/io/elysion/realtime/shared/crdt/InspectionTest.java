@@ -22,6 +22,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -163,7 +164,8 @@ class InspectionTest {
         assertThat(replica.inspect(struct(2, clock, KEY | TYPE, IN_TYPE, 2, clock - 1, "k", MAP)))
                 .isEqualTo(new Invalid("Types nested too deeply"));
 
-        assertThat(replica.rebuilt("meta", "generation", "second")).isPresent();
+        assertThat(replica.rebuilt("meta", "generation", "second", new Random(1)))
+                .isPresent();
         replica.merge(deletion(2, 0, 1));
         assertThat(replica.content()).doesNotContainKey("deep");
     }

@@ -6,6 +6,7 @@ import static io.elysion.realtime.shared.crdt.Handmade.TRUE;
 import static io.elysion.realtime.shared.crdt.Handmade.VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class LineageTest {
@@ -43,7 +44,8 @@ class LineageTest {
     }
 
     private static Replica rebuild(Replica original) {
-        Update copy = original.rebuilt("meta", "generation", "next").orElseThrow();
+        Update copy =
+                original.rebuilt("meta", "generation", "next", new Random(1)).orElseThrow();
         return Replica.load(Lineage.withTombstones(copy, original, "meta", "generation"));
     }
 

@@ -68,8 +68,8 @@ class RandomRestoreTest {
     void aYjs14DocumentIsCopiedExactlyAndPrintsAsInYjs14(int seed) {
         List<Update> log = Yjs.updates(Yjs.ask("history14", seed));
         try (Replica replica = replay(log)) {
-            List<Update> copy =
-                    List.of(replica.rebuilt("meta", "generation", "second").orElseThrow());
+            List<Update> copy = List.of(replica.rebuilt("meta", "generation", "second", new Random(1))
+                    .orElseThrow());
 
             assertThat(Yjs.view("content14", copy)).isEqualTo(Yjs.view("content14", log));
             assertThat(JsonMapper.shared()

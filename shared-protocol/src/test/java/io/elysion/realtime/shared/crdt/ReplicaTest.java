@@ -31,6 +31,7 @@ import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -165,7 +166,8 @@ class ReplicaTest {
     }
 
     private void assertRebuildKeeps(String root) {
-        Update rebuilt = replica.rebuilt("meta", "generation", "second").orElseThrow();
+        Update rebuilt =
+                replica.rebuilt("meta", "generation", "second", new Random(1)).orElseThrow();
         assertThat(Yjs.view("structure", List.of(rebuilt)).at("/roots/" + root))
                 .isEqualTo(Yjs.view("structure", List.of(replica.state())).at("/roots/" + root));
     }
@@ -182,7 +184,8 @@ class ReplicaTest {
         assertThat(((SharedText) replica.content("text")).text()).hasSize(3001);
         assertThatThrownBy(() -> replica.prepare(new Draft().replace("text", SharedText.plain("a"))))
                 .isInstanceOf(InexactContentException.class);
-        assertThat(replica.rebuilt("meta", "generation", "second")).isEmpty();
+        assertThat(replica.rebuilt("meta", "generation", "second", new Random(1)))
+                .isEmpty();
     }
 
     @Test
@@ -222,8 +225,8 @@ class ReplicaTest {
 
         assertThat(replica.entry("elements", "element-3499").toJson().get("x").intValue())
                 .isEqualTo(349_999);
-        try (Replica rebuilt =
-                Replica.load(replica.rebuilt("meta", "generation", "second").orElseThrow())) {
+        try (Replica rebuilt = Replica.load(
+                replica.rebuilt("meta", "generation", "second", new Random(1)).orElseThrow())) {
             assertThat(rebuilt.content("elements")).isEqualTo(replica.content("elements"));
             assertThat(rebuilt.estimatedNativeBytes()).isLessThan(replica.estimatedNativeBytes() / 10);
         }

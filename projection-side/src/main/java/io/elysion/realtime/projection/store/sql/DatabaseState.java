@@ -1,6 +1,6 @@
 package io.elysion.realtime.projection.store.sql;
 
-import io.elysion.realtime.projection.store.StoreException;
+import io.elysion.realtime.shared.port.StoreException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

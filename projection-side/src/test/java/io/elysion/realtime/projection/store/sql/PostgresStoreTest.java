@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
-import io.elysion.realtime.projection.store.StoreException;
+import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.net.URI;

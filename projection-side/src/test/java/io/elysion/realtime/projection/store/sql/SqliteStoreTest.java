@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.elysion.realtime.projection.store.DocumentStoreContract;
 import io.elysion.realtime.projection.store.SaveResult;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.projection.store.StoredDocument;
+import io.elysion.realtime.shared.port.StoreException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -6,13 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
-import io.elysion.realtime.projection.store.StoreException;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Seed;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.supabase.RoomLayout;
 import io.elysion.realtime.shared.supabase.Supabase;
 import io.elysion.realtime.shared.testing.TestPostgres;

@@ -1,0 +1,70 @@
+package io.elysion.realtime.command.board;
+
+import io.elysion.realtime.command.commit.Committer;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.journal.Journal;
+import io.elysion.realtime.command.journal.LiveDocument;
+import io.elysion.realtime.command.presence.Presence;
+import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.limit.MemoryAccount;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a board that exist from its load to its close. */
+record LoadedBoard(
+        Journal journal,
+        Committer committer,
+        Intake intake,
+        CapacityCheck capacity,
+        SyncReplies syncReplies,
+        BoardView view) {
+
+    static LoadedBoard of(
+            BoardPolicy policy, Journal journal, Committer committer, MemoryAccount memory, Presence presence) {
+        LiveDocument document = journal.document();
+        BoardView view = new View(journal, presence);
+        SyncReplies syncReplies = new SyncReplies(document);
+        CapacityCheck capacity = new CapacityCheck(policy, document, journal::unsavedBytes, memory);
+        return new LoadedBoard(
+                journal, committer, new Intake(view, document, capacity, syncReplies), capacity, syncReplies, view);
+    }
+
+    /** Whether the log and the store both lack some of its edits, so that unloading the board would lose them. */
+    boolean holdsOnlyCopy() {
+        return journal.hasBacklog() || (journal.isDegraded() && !journal.isSaved());
+    }
+
+    private record View(Journal journal, Presence presence) implements BoardView {
+        @Override
+        public Replica replica() {
+            return journal.document().replica();
+        }
+
+        @Override
+        public String generation() {
+            return journal.document().generation();
+        }
+
+        @Override
+        public boolean isRetired(long client) {
+            return journal.document().isRetired(client);
+        }
+
+        @Override
+        public boolean predatesRebuild(Change change) {
+            return journal.document().predatesRebuild(change);
+        }
+
+        @Override
+        public @Nullable String ownerOf(long client) {
+            String author = journal.document().authorOf(client);
+            return author != null ? author : presence.userOf(client);
+        }
+
+        @Override
+        public boolean mayLackEdits() {
+            return journal.mayLackEdits();
+        }
+    }
+}

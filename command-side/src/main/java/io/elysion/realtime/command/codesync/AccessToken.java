@@ -1,0 +1,71 @@
+package io.elysion.realtime.command.codesync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.nimbusds.jwt.SignedJWT;
+import java.text.ParseException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Date;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** A user's Supabase token, not yet verified. It is no record, so that it never prints. */
+final class AccessToken {
+    private static final String PREFIX = "supabase.jwt.";
+    private static final Pattern BEARER = Pattern.compile("[A-Za-z0-9._~+/-]+=*");
+    private static final Duration SHORTEST_VISIT = Duration.ofSeconds(1);
+    private static final Duration LONGEST_VISIT = Duration.ofMinutes(15);
+
+    private final String value;
+    private final Instant expiry;
+
+    private AccessToken(String value) {
+        this.value = value;
+        this.expiry = expiryOf(value);
+    }
+
+    static Optional<AccessToken> among(List<String> subprotocols) {
+        return subprotocols.stream()
+                .filter(offered -> offered.startsWith(PREFIX))
+                .findFirst()
+                .map(offered -> new AccessToken(offered.substring(PREFIX.length())));
+    }
+
+    private static Instant expiryOf(String token) {
+        try {
+            return Optional.ofNullable(SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime())
+                    .map(Date::toInstant)
+                    .orElse(Instant.MAX);
+        } catch (ParseException e) {
+            return Instant.MAX;
+        }
+    }
+
+    String value() {
+        return value;
+    }
+
+    /** Tells tokens apart, and cannot be turned back into one. */
+    UUID fingerprint() {
+        return UUID.nameUUIDFromBytes(value.getBytes(UTF_8));
+    }
+
+    boolean fitsInHeader() {
+        return BEARER.matcher(value).matches();
+    }
+
+    boolean hasExpired(Instant now) {
+        return !now.isBefore(expiry);
+    }
+
+    /** How long a socket may stay before the browser must show a token again. */
+    Duration visitFrom(Instant now) {
+        return expiry.isAfter(now.plus(LONGEST_VISIT))
+                ? LONGEST_VISIT
+                : Collections.max(List.of(SHORTEST_VISIT, Duration.between(now, expiry)));
+    }
+}

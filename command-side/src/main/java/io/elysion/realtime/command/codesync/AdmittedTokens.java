@@ -1,0 +1,35 @@
+package io.elysion.realtime.command.codesync;
+
+import io.elysion.realtime.shared.redis.Redis;
+import io.lettuce.core.SetArgs;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Remembers which tokens once let someone in. A tab that wakes from sleep reconnects before it has renewed its token, and
+ * would go on showing a 4401 even after it has.
+ */
+record AdmittedTokens(Redis redis) {
+    /** Outlasts a weekend. */
+    private static final Duration MEMORY = Duration.ofDays(4);
+
+    private static final long LOOKUP_DEADLINE_MS = 1000;
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void remember(AccessToken token) {
+        redis.call(commands -> commands.set(keyOf(token), new byte[0], SetArgs.Builder.ex(MEMORY)));
+    }
+
+    /** Blocks briefly. Without Redis the answer is yes, on which the browser only tries again. */
+    boolean mayHold(AccessToken token) {
+        return redis.call(commands -> commands.exists(keyOf(token)))
+                .thenApply(count -> count > 0)
+                .completeOnTimeout(true, LOOKUP_DEADLINE_MS, TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> true)
+                .join();
+    }
+
+    private static String keyOf(AccessToken token) {
+        return "elysion:rooms:admitted:" + token.fingerprint();
+    }
+}

@@ -1,0 +1,93 @@
+package io.elysion.realtime.command.codesync;
+
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.socket.SocketProtocol;
+import io.elysion.realtime.command.socket.Sockets;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.supabase.Uuids;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+
+/** The WebSocket at {@code /rooms/<uuid>}. What no browser of the app sends is refused with a status, before the upgrade. */
+@Controller
+public final class CodeSyncEndpoint implements SocketProtocol {
+    private static final RareWarning REFUSED = new RareWarning(LoggerFactory.getLogger(CodeSyncEndpoint.class));
+
+    private static final String PATH = "/rooms/";
+    private static final String PROTOCOL = "codesync-yjs-v1";
+
+    private final Sockets sockets;
+    private final Set<String> allowedOrigins;
+    private final Rooms rooms;
+
+    public CodeSyncEndpoint(Sockets sockets, Set<String> allowedOrigins, Rooms rooms) {
+        this.sockets = sockets;
+        this.allowedOrigins = allowedOrigins;
+        this.rooms = rooms;
+    }
+
+    @GetMapping(PATH + "**")
+    void connect(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String path = request.getRequestURI();
+        String room = path.startsWith(PATH) ? path.substring(PATH.length()) : "";
+        List<String> offered = Collections.list(request.getHeaders("Sec-WebSocket-Protocol")).stream()
+                .flatMap(header -> Arrays.stream(header.split(",", -1)))
+                .map(String::strip)
+                .toList();
+        AccessToken token = AccessToken.among(offered).orElse(null);
+        if (request.getHeader("Sec-WebSocket-Key") == null) {
+            response.sendError(HttpServletResponse.SC_NOT_FOUND);
+        } else if (!allowedOrigins.contains(Objects.requireNonNullElse(request.getHeader("Origin"), ""))) {
+            refuse(response, HttpStatus.FORBIDDEN);
+        } else if (!Uuids.isCanonical(room)) {
+            refuse(response, HttpStatus.NOT_FOUND);
+        } else if (token == null || !offered.contains(PROTOCOL)) {
+            refuse(response, HttpStatus.UNAUTHORIZED);
+        } else {
+            sockets.upgrade(request, response, this, PROTOCOL, requestId -> rooms.admit(room, token, requestId));
+        }
+    }
+
+    private static void refuse(HttpServletResponse response, HttpStatus status) throws IOException {
+        REFUSED.next()
+                .addKeyValue("status", status.value())
+                .log("A request for a room has the wrong origin (403), path (404) or subprotocols (401)");
+        response.setStatus(status.value());
+        response.setContentType("text/plain");
+        response.getOutputStream().print(status.getReasonPhrase() + "\n");
+    }
+
+    @Override
+    public Namespace namespace() {
+        return Namespace.CODESYNC;
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return rooms.limits().syncReplyBytes();
+    }
+
+    /** A whole room on its way out, and the echo of a whole room that came in. */
+    @Override
+    public long maxQueuedBytes() {
+        return 2L * RoomLayout.MAX_STORED_BYTES + 2L * rooms.limits().payloadBytes();
+    }
+
+    @Override
+    public CloseReason closeFor(CloseCause cause) {
+        return CodeSyncClose.of(cause);
+    }
+}

@@ -1,0 +1,109 @@
+package io.elysion.realtime.command.codesync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.shared.crdt.Draft;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.Seed;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.crdt.content.SharedText;
+import io.elysion.realtime.shared.crdt.content.Value;
+import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.supabase.FileRows;
+import io.elysion.realtime.shared.supabase.RoomLayout;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The server's own edits to a room's files. Each is made from the room as it is, and is null if there is nothing to do. */
+final class FileEdits {
+    private static final RareWarning LEFT_OUT = new RareWarning(LoggerFactory.getLogger(FileEdits.class));
+
+    /** Two root names, a key and the headers of two structs. */
+    private static final int SEED_OVERHEAD_BYTES = 128;
+
+    /** Within JavaScript's 53 bits, and above the 32 that browsers pick from. */
+    private static final long SEED_CLIENTS = 1L << 52;
+
+    private FileEdits() {}
+
+    /** What a file adds to the encoded room. */
+    static long bytesOf(FileRows.Row file) {
+        return (long) file.code().getBytes(UTF_8).length + SEED_OVERHEAD_BYTES;
+    }
+
+    /** A file that could never be saved stays out of the room, so that its row is left alone. */
+    static boolean fits(String room, FileRows.Row file, long freeBytes) {
+        if (bytesOf(file) > Math.min(freeBytes, RoomLayout.MAX_FILE_BYTES + SEED_OVERHEAD_BYTES)) {
+            LEFT_OUT.next()
+                    .addKeyValue("boardId", room)
+                    .addKeyValue("fileId", file.id())
+                    .log("A file is too large to be opened in its room");
+            return false;
+        }
+        return true;
+    }
+
+    /** Registers files that the room never had. Nodes that seed the same text write the same bytes, which merge into one. */
+    static @Nullable Update seed(Replica room, List<FileRows.Row> files) {
+        if (files.isEmpty()) {
+            return null;
+        }
+        try (Replica seeds = new Replica()) {
+            for (FileRows.Row file : files) {
+                seeds.merge(Seed.of(
+                        clientOf(file, room),
+                        RoomLayout.textOf(file.id()),
+                        file.code(),
+                        RoomLayout.REGISTRY,
+                        file.id()));
+            }
+            return seeds.state();
+        }
+    }
+
+    private static long clientOf(FileRows.Row file, Replica room) {
+        long client =
+                SEED_CLIENTS | (ByteBuffer.wrap(sha256(file.id() + file.code())).getLong() & (SEED_CLIENTS - 1));
+        // Anyone who knows the text could have written under its id.
+        while (room.stateVector().clock(client) > 0) {
+            client = SEED_CLIENTS | ((client + 1) & (SEED_CLIENTS - 1));
+        }
+        return client;
+    }
+
+    private static byte[] sha256(String text) {
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
+    }
+
+    /** Registers files that were deleted and are back. A seed's entry could lose against the deleted one. */
+    static @Nullable Update restore(Replica room, List<FileRows.Row> files) {
+        Draft edit = new Draft();
+        for (FileRows.Row file : files) {
+            edit.replaceList(RoomLayout.textOf(file.id()), SharedText.plain(file.code()))
+                    .set(RoomLayout.REGISTRY, file.id(), Value.of(true));
+        }
+        return files.isEmpty() ? null : room.prepare(edit);
+    }
+
+    /** Unregisters files, and empties the text of every file that is gone, which would otherwise fill the room. */
+    static @Nullable Update remove(Replica room, Set<String> deleted) {
+        List<String> gone = room.keysEverSet(RoomLayout.REGISTRY).stream()
+                .filter(file -> RoomLayout.isRegistered(room, file)
+                        ? deleted.contains(file)
+                        : !room.text(RoomLayout.textOf(file)).isEmpty())
+                .toList();
+        Draft edit = new Draft();
+        gone.forEach(file ->
+                edit.remove(RoomLayout.REGISTRY, file).replaceList(RoomLayout.textOf(file), SharedText.plain("")));
+        return gone.isEmpty() ? null : room.prepare(edit);
+    }
+}

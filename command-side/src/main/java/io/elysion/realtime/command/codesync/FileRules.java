@@ -1,0 +1,107 @@
+package io.elysion.realtime.command.codesync;
+
+import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.ContentKind;
+import io.elysion.realtime.shared.crdt.Deletion;
+import io.elysion.realtime.shared.crdt.Place;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.Write;
+import io.elysion.realtime.shared.supabase.RoomLayout;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What an editor's change may do to a room. One socket's, on the board's thread. */
+final class FileRules {
+    private static final int MAX_BYTES_PER_UNIT = 3;
+    private static final Set<ContentKind> IN_TEXT =
+            Set.of(ContentKind.STRING, ContentKind.DELETED, ContentKind.FORMAT, ContentKind.EMBED);
+
+    enum Finding {
+        ALLOWED,
+        /** It makes a file larger than the database takes. */
+        FILE_TOO_LARGE,
+        /** It touches the registry, or a file that the room never had. A browser that was on another node can do that. */
+        OTHER_FILES,
+        /** No CodeSync browser writes this. */
+        FOREIGN
+    }
+
+    private static final class Growth {
+        long addedBytes;
+        long deletedUnits;
+    }
+
+    private record Measured(String root, long bytes, long units) {}
+
+    /** Edits to a deleted file are taken: leaving them out would leave a gap before all of that person's later edits. */
+    private Set<String> everRegistered = Set.of();
+
+    private @Nullable Measured measured;
+
+    Finding check(Change change, Replica room) {
+        Map<String, Growth> texts = new HashMap<>();
+        boolean touchesRegistry = false;
+        for (Write write : change.writes()) {
+            Place place = write.place();
+            if (place == null) {
+                continue;
+            }
+            if (place.root().equals(RoomLayout.REGISTRY)) {
+                touchesRegistry = true;
+            } else if (RoomLayout.fileOf(place.root()) == null
+                    || place.depth() > 0
+                    || place.key() != null
+                    || !IN_TEXT.contains(write.kind())) {
+                return Finding.FOREIGN;
+            } else {
+                texts.computeIfAbsent(place.root(), root -> new Growth()).addedBytes += write.textBytes();
+            }
+        }
+        for (Deletion deletion : change.deletions()) {
+            touchesRegistry |= deletion.place().root().equals(RoomLayout.REGISTRY);
+            Growth growth = texts.get(deletion.place().root());
+            if (growth != null && deletion.kind() == ContentKind.STRING) {
+                growth.deletedUnits += deletion.length();
+            }
+        }
+        if (touchesRegistry
+                || !texts.keySet().stream()
+                        .allMatch(root -> isOrWasFile(requireNonNull(RoomLayout.fileOf(root)), room))) {
+            return Finding.OTHER_FILES;
+        }
+        return texts.entrySet().stream().allMatch(text -> fits(text.getKey(), text.getValue(), room))
+                ? Finding.ALLOWED
+                : Finding.FILE_TOO_LARGE;
+    }
+
+    private boolean isOrWasFile(String file, Replica room) {
+        if (RoomLayout.isRegistered(room, file) || everRegistered.contains(file)) {
+            return true;
+        }
+        everRegistered = room.keysEverSet(RoomLayout.REGISTRY);
+        return everRegistered.contains(file);
+    }
+
+    /**
+     * The text is read only when its bound is at the limit. An update does not say how many bytes it deletes, and the
+     * doubt goes to the editor.
+     */
+    private boolean fits(String root, Growth growth, Replica room) {
+        long atMost = room.textBytesAtMost(root);
+        long net = growth.addedBytes - growth.deletedUnits;
+        if (net <= 0 || atMost + net <= RoomLayout.MAX_FILE_BYTES) {
+            return true;
+        }
+        if (measured == null || !measured.root().equals(root) || measured.bytes() != atMost) {
+            long units = room.text(root).length();
+            measured = new Measured(root, room.textBytesAtMost(root), units);
+        }
+        long freed = Math.min(
+                MAX_BYTES_PER_UNIT * growth.deletedUnits, growth.deletedUnits + measured.bytes() - measured.units());
+        return measured.bytes() + growth.addedBytes - freed <= RoomLayout.MAX_FILE_BYTES;
+    }
+}

@@ -1,0 +1,37 @@
+package io.elysion.realtime.command.codesync;
+
+import io.elysion.realtime.command.token.Role;
+import io.elysion.realtime.shared.supabase.Supabase;
+import io.elysion.realtime.shared.supabase.SupabaseException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Asks Supabase who someone is, and what they may do. Whatever is not a clear no is a {@link SupabaseException}. */
+record Members(Supabase supabase) {
+    /** Auth's own refusals. The gateway's 401 for a wrong server key has none of these codes. */
+    private static final Set<String> BAD_TOKEN = Set.of(
+            "bad_jwt",
+            "no_authorization",
+            "session_expired",
+            "session_not_found",
+            "user_banned",
+            "user_not_found",
+            "validation_failed");
+
+    Optional<Person> identify(AccessToken token) {
+        try {
+            return token.fitsInHeader() ? Optional.of(Person.of(supabase.user(token.value()))) : Optional.empty();
+        } catch (SupabaseException e) {
+            if (BAD_TOKEN.contains(e.code())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    Optional<Role> roleOf(String user, String room) {
+        return supabase.row("room_members", "role", Map.of("room_id", room, "user_id", user))
+                .map(row -> Role.of(row.path("role").asString("")));
+    }
+}

@@ -1,0 +1,178 @@
+package io.elysion.realtime.command.codesync;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redis.Script;
+import io.elysion.realtime.shared.redis.ScriptReply;
+import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * Counts the sockets of each user and of each room, across nodes. A seat is a member of two Redis sets, and counts only
+ * while its node keeps beating, so a crashed node's seats are free within seconds. Without Redis, a node counts its own.
+ */
+final class Seats {
+    private static final Script TAKE = Script.load(Seats.class, "take-seat.lua");
+    private static final Script BEAT = Script.load(Seats.class, "beat.lua");
+
+    /** One hash tag for all, since one script looks at a user, a room and the nodes. */
+    private static final String PREFIX = "elysion:{seats}:";
+
+    private static final String NODES = PREFIX + "nodes";
+
+    static final Duration BEAT_EVERY = Duration.ofSeconds(1);
+    private static final Duration NODE_LIFETIME = Duration.ofSeconds(3);
+
+    /** A refusal is final for the browser, so it waits until the seats of a node that has just died are free. */
+    private static final Duration PATIENCE = NODE_LIFETIME.plusMillis(500);
+
+    private static final Duration TRY_AGAIN_AFTER = Duration.ofMillis(250);
+
+    /** A Redis that is really gone fails sooner, with its connection. A busy node must not stop counting. */
+    private static final Duration REDIS_DEADLINE = Duration.ofSeconds(3);
+
+    /** Longer than any socket lasts. */
+    private static final Duration SET_LIFETIME = Duration.ofHours(1);
+
+    sealed interface Answer {}
+
+    record Seat(String user, String room, long number) implements Answer {
+        private List<String> sets() {
+            return List.of(PREFIX + "user:" + user, PREFIX + "room:" + room);
+        }
+    }
+
+    record Full(CodeSyncClose reason) implements Answer {}
+
+    private final Redis redis;
+    private final RoomLimits limits;
+    private final Set<Seat> held = new HashSet<>();
+    private final Map<String, Integer> heldPerSet = new HashMap<>();
+    private String node = UUID.randomUUID().toString();
+    private long lastNumber;
+    private volatile boolean missedCommand;
+
+    Seats(Redis redis, RoomLimits limits) {
+        this.redis = redis;
+        this.limits = limits;
+    }
+
+    /** Blocks, for some seconds if the answer is no. */
+    Answer take(String user, String room) {
+        long giveUpAt = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            boolean isLastTry = System.nanoTime() - giveUpAt >= 0;
+            Answer answer = tryToTake(user, room);
+            if (answer instanceof Seat || isLastTry) {
+                return answer;
+            }
+            try {
+                Thread.sleep(TRY_AGAIN_AFTER);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                return answer;
+            }
+        }
+    }
+
+    private Answer tryToTake(String user, String room) {
+        Seat seat;
+        CompletableFuture<ScriptReply> counted;
+        synchronized (this) {
+            seat = new Seat(user, room, ++lastNumber);
+            List<String> sets = seat.sets();
+            if (heldPerSet.getOrDefault(sets.getFirst(), 0) >= limits.connectionsPerUser()) {
+                return new Full(CodeSyncClose.USER_LIMIT);
+            }
+            if (heldPerSet.getOrDefault(sets.getLast(), 0) >= limits.connectionsPerRoom()) {
+                return new Full(CodeSyncClose.ROOM_LIMIT);
+            }
+            held.add(seat);
+            sets.forEach(set -> heldPerSet.merge(set, 1, Integer::sum));
+            counted = redis.run(
+                    TAKE,
+                    List.of(sets.getFirst(), sets.getLast(), NODES),
+                    List.of(
+                            limits.connectionsPerUser(),
+                            limits.connectionsPerRoom(),
+                            node,
+                            memberOf(seat),
+                            SET_LIFETIME.toMillis()));
+        }
+        long fullSet = orElse(counted.thenApply(reply -> reply.number(0)), 0L).join();
+        if (fullSet == 0) {
+            return seat;
+        }
+        release(seat);
+        return new Full(fullSet == 1 ? CodeSyncClose.USER_LIMIT : CodeSyncClose.ROOM_LIMIT);
+    }
+
+    synchronized void release(Seat seat) {
+        if (held.remove(seat)) {
+            byte[] member = memberOf(seat);
+            for (String set : seat.sets()) {
+                heldPerSet.computeIfPresent(set, (same, count) -> count == 1 ? null : count - 1);
+                send(commands -> commands.srem(set, member));
+            }
+        }
+    }
+
+    /**
+     * Says that this node is alive. After a command that Redis may have missed, the node goes on under a new name,
+     * which voids whatever is recorded under the old one, and records its seats again.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    synchronized void beat() {
+        String former = node;
+        if (missedCommand) {
+            missedCommand = false;
+            node = UUID.randomUUID().toString();
+        }
+        orElse(
+                        redis.run(BEAT, List.of(NODES), List.of(former, node, NODE_LIFETIME.toMillis()))
+                                .thenApply(reply -> reply.number(0) == 1),
+                        false)
+                .thenAccept(wasUnknown -> {
+                    if (wasUnknown) {
+                        recordAll();
+                    }
+                });
+    }
+
+    private synchronized void recordAll() {
+        for (Seat seat : held) {
+            byte[] member = memberOf(seat);
+            for (String set : seat.sets()) {
+                send(commands -> commands.sadd(set, member));
+                send(commands -> commands.pexpire(set, SET_LIFETIME));
+            }
+        }
+    }
+
+    private byte[] memberOf(Seat seat) {
+        return (node + "/" + seat.number()).getBytes(UTF_8);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private <T> void send(Function<RedisClusterAsyncCommands<String, byte[]>, CompletionStage<T>> command) {
+        orElse(redis.call(command).thenApply(done -> true), false);
+    }
+
+    private <T> CompletableFuture<T> orElse(CompletableFuture<T> reply, T withoutRedis) {
+        return reply.orTimeout(REDIS_DEADLINE.toMillis(), TimeUnit.MILLISECONDS).exceptionally(failure -> {
+            missedCommand = true;
+            return withoutRedis;
+        });
+    }
+}

@@ -1,0 +1,105 @@
+package io.elysion.realtime.command.commit;
+
+import io.elysion.realtime.command.mailbox.Mailbox;
+import io.elysion.realtime.command.presence.Presence;
+import io.elysion.realtime.command.presence.PresenceFrames;
+import io.elysion.realtime.command.session.SaveState;
+import io.elysion.realtime.command.session.SessionPolicy;
+import io.elysion.realtime.command.session.Socket;
+import io.elysion.realtime.shared.wire.AwarenessEntry;
+import io.elysion.realtime.shared.wire.Frames;
+import io.micrometer.core.instrument.Counter;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes to the sockets of one board. A quiet board's frames go out at the end of each turn. On a busy one, all that one
+ * batch brings shares a write to each socket, and each person's cursor is sent once, as it last stood.
+ */
+public final class Broadcaster {
+    /** After a batch tick, the edits of all nodes take about this long to come back from Redis. Later ones go out at once. */
+    private static final Duration GATHER = Duration.ofMillis(4);
+
+    private final Set<Recipient> recipients = new LinkedHashSet<>();
+    private final Presence presence;
+    private final Mailbox mailbox;
+    private final Counter frames;
+
+    /** The last one that was released, which is in step with the updates that the clients have seen. */
+    private @Nullable SaveState saveState;
+
+    private boolean hasUnflushed;
+    private boolean isGathering;
+
+    /** @param frames counts the updates and cursors that are handed to sockets */
+    public Broadcaster(Presence presence, Mailbox mailbox, Counter frames) {
+        this.presence = presence;
+        this.mailbox = mailbox;
+        this.frames = frames;
+    }
+
+    /** Any thread. It gets broadcasts only once it is added. */
+    public Recipient recipientFor(Socket socket, SessionPolicy policy) {
+        return new Recipient(socket, policy, () -> hasUnflushed = true);
+    }
+
+    public void add(Recipient recipient) {
+        recipients.add(recipient);
+    }
+
+    /** Replies that are still held for it are dropped. */
+    public void remove(Recipient recipient) {
+        recipient.markGone();
+        recipients.remove(recipient);
+    }
+
+    void broadcast(byte[] frame, @Nullable Recipient except) {
+        for (Recipient recipient : recipients) {
+            if (!recipient.equals(except)) {
+                recipient.send(frame);
+            }
+        }
+        frames.increment(recipients.size() - (recipients.contains(except) ? 1 : 0));
+    }
+
+    void showSaveState(SaveState state) {
+        saveState = state;
+        recipients.forEach(this::showSaveStateTo);
+    }
+
+    void showSaveStateTo(Recipient recipient) {
+        if (saveState != null) {
+            recipient.saveState().show(saveState);
+        }
+    }
+
+    void showPresenceTo(Recipient recipient) {
+        presence.present().forEach(state -> recipient.send(Frames.awareness(AwarenessEntry.encode(List.of(state)))));
+    }
+
+    /** Called at the end of each turn. */
+    public void flushIfDue() {
+        if (isGathering || !(hasUnflushed || presence.hasNews())) {
+            return;
+        }
+        Duration wait = mailbox.isBusy() ? GATHER.minus(mailbox.sinceLastTick()) : Duration.ZERO;
+        if (wait.isPositive()) {
+            isGathering = true;
+            // The turn that this task starts ends with the flush.
+            mailbox.schedule(wait, () -> isGathering = false);
+            return;
+        }
+        PresenceFrames cursors = presence.takeNews();
+        for (Recipient recipient : recipients) {
+            if (cursors != null) {
+                recipient.send(cursors.frameFor(recipient.seat()));
+            }
+            recipient.flush();
+        }
+        frames.increment(cursors == null ? 0 : recipients.size());
+        hasUnflushed = false;
+    }
+}

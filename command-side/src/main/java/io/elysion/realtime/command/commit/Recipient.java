@@ -1,0 +1,60 @@
+package io.elysion.realtime.command.commit;
+
+import io.elysion.realtime.command.presence.Seat;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.SessionPolicy;
+import io.elysion.realtime.command.session.Socket;
+
+/** The sending side of one session. Outside this package it can be closed, but not written to. */
+public final class Recipient {
+    private final Socket socket;
+    private final Seat seat;
+    private final SaveStateView saveState;
+    private final Runnable onUnflushed;
+    private boolean hasUnflushed;
+    private boolean isGone;
+
+    Recipient(Socket socket, SessionPolicy policy, Runnable onUnflushed) {
+        this.socket = socket;
+        this.seat = new Seat(policy.author().user(), policy::presentedAs);
+        this.onUnflushed = onUnflushed;
+        this.saveState = new SaveStateView(policy.mayEdit(), state -> {
+            byte[] frame = policy.saveStateFrame(state);
+            if (frame != null) {
+                send(frame);
+            }
+        });
+    }
+
+    /** The client's place in the board's presence. */
+    public Seat seat() {
+        return seat;
+    }
+
+    public SaveStateView saveState() {
+        return saveState;
+    }
+
+    public void close(CloseReason reason) {
+        socket.close(reason);
+    }
+
+    void markGone() {
+        isGone = true;
+    }
+
+    void send(byte[] frame) {
+        if (!isGone) {
+            socket.send(frame);
+            hasUnflushed = true;
+            onUnflushed.run();
+        }
+    }
+
+    void flush() {
+        if (hasUnflushed) {
+            hasUnflushed = false;
+            socket.flush();
+        }
+    }
+}

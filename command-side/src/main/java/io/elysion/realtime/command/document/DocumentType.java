@@ -1,0 +1,34 @@
+package io.elysion.realtime.command.document;
+
+import io.elysion.realtime.shared.board.GenerationKey;
+import io.elysion.realtime.shared.board.Namespace;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all boards of one namespace have in common, whichever protocols serve them. What differs from one client to the
+ * next is in a {@link SessionPolicy}.
+ */
+public interface DocumentType {
+
+    Namespace namespace();
+
+    BoardPolicy policy();
+
+    /** Null if its documents are never rebuilt. */
+    default @Nullable GenerationKey generationKey() {
+        return null;
+    }
+
+    /** Runs each time a node loads a board, before anyone joins. It may block. If it fails, so does the load. */
+    default void prepare(BoardHandle board) {}
+
+    /** The frame that clients get for {@link BoardHandle#announce}, or null if the type of notice is unknown. */
+    default byte @Nullable [] announcementFrame(String type, byte[] data) {
+        return null;
+    }
+
+    /** Called each time a node loads a board. */
+    default RelayExtension relayExtension(RelayExtension.Host board) {
+        return RelayExtension.NONE;
+    }
+}

@@ -1,5 +1,0 @@
-/** The door {@code /rooms/<uuid>}, which takes the place of CodeSync's collaboration service. */
-@NullMarked
-package io.elysion.realtime.command.door.codesync;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The door {@code /yjs} for Elysion's canvas, and the routes that Elysion's business backend calls. */
-@NullMarked
-package io.elysion.realtime.command.door.elysion;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package io.elysion.realtime.command.elysion;
+
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.document.RelayExtension;
+import io.elysion.realtime.shared.board.GenerationKey;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.wire.Frames;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What Elysion's boards have in common. */
+public record ElysionBoards(BoardPolicy policy) implements DocumentType {
+    public static final GenerationKey GENERATION = new GenerationKey("meta", "generation");
+
+    static final String VOTING = "voting";
+    static final String RESTORED = "restored";
+
+    private static final Map<String, Integer> MESSAGE_TYPES = Map.of(VOTING, 5, RESTORED, 6);
+
+    @Override
+    public Namespace namespace() {
+        return Namespace.ELYSION;
+    }
+
+    @Override
+    public GenerationKey generationKey() {
+        return GENERATION;
+    }
+
+    @Override
+    public RelayExtension relayExtension(RelayExtension.Host board) {
+        return new NodeJsPeers(board);
+    }
+
+    @Override
+    public byte @Nullable [] announcementFrame(String type, byte[] data) {
+        Integer messageType = MESSAGE_TYPES.get(type);
+        return messageType == null ? null : Frames.of(messageType, data);
+    }
+}

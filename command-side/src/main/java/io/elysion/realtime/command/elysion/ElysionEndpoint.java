@@ -1,0 +1,103 @@
+package io.elysion.realtime.command.elysion;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.socket.Admission;
+import io.elysion.realtime.command.socket.Query;
+import io.elysion.realtime.command.socket.SocketProtocol;
+import io.elysion.realtime.command.socket.Sockets;
+import io.elysion.realtime.command.token.BoardTokens;
+import io.elysion.realtime.command.token.Grant;
+import io.elysion.realtime.command.token.InvalidTokenException;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.Namespace;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.function.Function;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+
+/** {@code /yjs?board=…&token=…}. Nothing is loaded for a socket that is refused. */
+@Controller
+public final class ElysionEndpoint implements SocketProtocol {
+    private static final int MAX_MESSAGE_BYTES = 16 << 20;
+    private static final int MAX_BOARD_ID_LENGTH = 200;
+
+    private final Sockets sockets;
+    private final BoardTokens tokens;
+    private final Function<String, BoardHandle> boards;
+    private final Membership membership;
+    private final SizeLimits limits;
+
+    public ElysionEndpoint(
+            Sockets sockets,
+            BoardTokens tokens,
+            Function<String, BoardHandle> boards,
+            Membership membership,
+            SizeLimits limits) {
+        this.sockets = sockets;
+        this.tokens = tokens;
+        this.boards = boards;
+        this.membership = membership;
+        this.limits = limits;
+    }
+
+    @GetMapping("/yjs")
+    void connect(HttpServletRequest request, HttpServletResponse response) {
+        Query query = new Query(request);
+        sockets.upgrade(request, response, this, null, requestId -> admit(query, requestId));
+    }
+
+    private Admission admit(Query query, String requestId) {
+        String name = query.get("board");
+        if (name == null || name.isEmpty()) {
+            return new Admission.Refused(ElysionClose.MISSING_BOARD, null);
+        }
+        if (name.length() > MAX_BOARD_ID_LENGTH) {
+            return new Admission.Refused(ElysionClose.BOARD_ID_TOO_LONG, null);
+        }
+        Grant grant;
+        try {
+            grant = tokens.redeem(query.get("token"));
+        } catch (InvalidTokenException e) {
+            return new Admission.Refused(ElysionClose.INVALID_TOKEN, e.fault().label(), name);
+        }
+        if (!grant.board().equals(name)) {
+            return new Admission.Refused(ElysionClose.WRONG_BOARD, name);
+        }
+        BoardHandle board = boards.apply(name);
+        Author author = new Author(grant.user(), requestId);
+        ElysionSessionPolicy policy = new ElysionSessionPolicy(
+                grant,
+                author,
+                query.get("generation"),
+                "1".equals(query.get("status")),
+                limits.ruleFor(board.id(), grant.user()));
+        return new Admission.Admitted(
+                board.id(),
+                author,
+                grant.role().label(),
+                connection -> membership.watch(policy, connection, board.join(policy, connection)));
+    }
+
+    @Override
+    public Namespace namespace() {
+        return Namespace.ELYSION;
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public long maxQueuedBytes() {
+        return limits.maxDocumentBytes() + MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public CloseReason closeFor(CloseCause cause) {
+        return ElysionClose.of(cause);
+    }
+}

@@ -1,0 +1,122 @@
+package io.elysion.realtime.command.elysion;
+
+import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.command.document.RelayExtension;
+import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.Incomplete;
+import io.elysion.realtime.shared.crdt.Invalid;
+import io.elysion.realtime.shared.crdt.StateVector;
+import io.elysion.realtime.shared.crdt.Unchanged;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.log.Envelope;
+import io.elysion.realtime.shared.wire.MalformedException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves a board together with nodes of Elysion's Node.js service while one replaces the other. They keep no log: their
+ * updates are taken like a client's, ours reach them as the envelopes of log entries, and {@code hello} and {@code
+ * hello-ack}, which carry state vectors, fill the gaps in both directions.
+ */
+final class NodeJsPeers implements RelayExtension {
+    private static final Duration HELLO_PAUSE = Duration.ofSeconds(1);
+
+    private record Unapplied(String from, Update update) {}
+
+    private final Host host;
+    private final BoardView board;
+
+    /** The last update that had a gap. If its sender's {@code hello-ack} follows, it was all that the sender holds. */
+    private @Nullable Unapplied unapplied;
+
+    private boolean haveSpoken;
+    private boolean haveSpokenLately;
+    private boolean saidHelloLately;
+
+    NodeJsPeers(Host host) {
+        this.host = host;
+        this.board = host.view();
+    }
+
+    @Override
+    public void hear(Envelope message) {
+        if (!haveSpoken) {
+            host.blockCompaction();
+        }
+        haveSpoken = true;
+        haveSpokenLately = true;
+        String type = requireNonNull(message.type());
+        if (unapplied != null && unapplied.from().equals(message.from())) {
+            Update answer = unapplied.update();
+            unapplied = null;
+            if (type.equals(Envelope.HELLO_ACK)) {
+                take(message.from(), board.replica().completePartOf(answer));
+            }
+        }
+        switch (type) {
+            case Envelope.UPDATE -> take(message.from(), Update.scan(message.data()));
+            case Envelope.RESET -> host.reconcile();
+            default -> answer(StateVector.scan(message.data()), type.equals(Envelope.HELLO));
+        }
+    }
+
+    private void take(String from, Update update) {
+        if (update.clients().stream().anyMatch(board::isRetired)) {
+            tellToReset();
+            return;
+        }
+        switch (board.replica().inspect(update)) {
+            case Change change when ElysionBoards.GENERATION.isWrittenBy(change) -> host.reconcile();
+            case Change change when board.predatesRebuild(change) -> tellToReset();
+            case Change change -> host.take(change);
+            case Incomplete incomplete -> {
+                unapplied = new Unapplied(from, update);
+                askForMissing();
+            }
+            case Invalid invalid -> throw new MalformedException(invalid.reason());
+            case Unchanged unchanged -> {}
+        }
+    }
+
+    private void askForMissing() {
+        if (!saidHelloLately) {
+            saidHelloLately = true;
+            host.publish(Envelope.HELLO, board.replica().stateVector().bytes());
+            host.schedule(HELLO_PAUSE, () -> saidHelloLately = false);
+        }
+    }
+
+    private void answer(StateVector held, boolean isHello) {
+        if (held.clients().stream().anyMatch(board::isRetired)) {
+            tellToReset();
+            return;
+        }
+        host.publish(Envelope.UPDATE, board.replica().diff(held).bytes());
+        if (isHello) {
+            host.publish(Envelope.HELLO_ACK, board.replica().stateVector().bytes());
+        }
+    }
+
+    private void tellToReset() {
+        host.publish(Envelope.RESET, new byte[0]);
+    }
+
+    /** They cannot read from the stream, as our own nodes do. */
+    @Override
+    public void loggedUnpublished(Edit edit) {
+        if (haveSpoken) {
+            host.publish(Envelope.UPDATE, edit.update());
+        }
+    }
+
+    @Override
+    public void tick() {
+        if (haveSpokenLately) {
+            haveSpokenLately = false;
+            host.blockCompaction();
+        }
+    }
+}

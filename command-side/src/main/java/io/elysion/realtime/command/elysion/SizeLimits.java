@@ -1,0 +1,55 @@
+package io.elysion.realtime.command.elysion;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.command.session.RefusedUpdates;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.redis.Redis;
+import io.lettuce.core.SetArgs;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/** The door's limits. Who just broke one is kept in Redis, since the reconnect may reach another node. */
+public final class SizeLimits {
+    /** The canvas reconnects within a second, and each refusal starts this time again. */
+    private static final Duration MEMORY = Duration.ofMinutes(1);
+
+    private static final long LOOKUP_DEADLINE_MS = 1000;
+
+    private final int maxUpdateBytes;
+    private final long maxDocumentBytes;
+    private final Redis redis;
+    private final RefusedUpdates refused;
+
+    public SizeLimits(int maxUpdateBytes, long maxDocumentBytes, Redis redis, RefusedUpdates refused) {
+        this.maxUpdateBytes = maxUpdateBytes;
+        this.maxDocumentBytes = maxDocumentBytes;
+        this.redis = redis;
+        this.refused = refused;
+    }
+
+    long maxDocumentBytes() {
+        return maxDocumentBytes;
+    }
+
+    /** Blocks briefly. Without Redis nothing is remembered, and the limit on the document still holds. */
+    SizeRule ruleFor(BoardId board, String user) {
+        boolean wasJustRefused = redis.call(commands -> commands.get(keyOf(board, user)))
+                .thenApply(Objects::nonNull)
+                .completeOnTimeout(false, LOOKUP_DEADLINE_MS, TimeUnit.MILLISECONDS)
+                .exceptionally(failure -> false)
+                .join();
+        return new SizeRule(maxUpdateBytes, refused, wasJustRefused, () -> remember(board, user));
+    }
+
+    private void remember(BoardId board, String user) {
+        var unused = redis.call(commands -> commands.set(keyOf(board, user), new byte[0], SetArgs.Builder.ex(MEMORY)));
+    }
+
+    private static String keyOf(BoardId board, String user) {
+        return new Keys(board).of("too-large:" + UUID.nameUUIDFromBytes(user.getBytes(UTF_8)));
+    }
+}

@@ -1,0 +1,68 @@
+package io.elysion.realtime.command.elysion;
+
+import io.elysion.realtime.command.http.CallRefusedException;
+import io.elysion.realtime.shared.backend.BackendClient;
+import io.elysion.realtime.shared.backend.BackendException;
+import io.elysion.realtime.shared.backend.BackendRequest;
+import io.elysion.realtime.shared.backend.BackendResponse;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.crdt.PendingData;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.UnmergeableException;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.wire.MalformedException;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The old states of a board that the business backend keeps. */
+final class Snapshots {
+    private static final Logger log = LoggerFactory.getLogger(Snapshots.class);
+
+    private final @Nullable BackendClient backend;
+
+    private final MemoryBudget memory;
+
+    Snapshots(@Nullable BackendClient backend, MemoryBudget memory) {
+        this.memory = memory;
+        this.backend = backend;
+    }
+
+    Restore restoreOf(String board, String snapshotId, Author author, Duration timeout) {
+        if (backend == null) {
+            throw new CallRefusedException(404, "Boards are stored in SQL, so there are no snapshots");
+        }
+        try {
+            BackendResponse answer =
+                    backend.send(BackendRequest.get("internal", "boards", board, "snapshots", snapshotId, "document")
+                            .requestId(author.requestId())
+                            .timeout(timeout));
+            return switch (answer.status()) {
+                case 200 -> restoreOf(answer.body());
+                case 404, 410 -> throw new CallRefusedException(404, "No such snapshot");
+                default -> throw unreadable(board, "the backend answered " + answer.status());
+            };
+        } catch (BackendException | MalformedException | UnmergeableException | NoMemoryException e) {
+            throw unreadable(board, e.getMessage());
+        }
+    }
+
+    private Restore restoreOf(byte[] state) {
+        try (MemoryAccount account = memory.openAccount();
+                Replica old = account.load(() -> PendingData.loadWithout(Update.scan(state)))) {
+            return new Restore(old);
+        }
+    }
+
+    private static CallRefusedException unreadable(String board, @Nullable String reason) {
+        log.atError()
+                .addKeyValue("boardId", board)
+                .addKeyValue("reason", reason)
+                .log("A snapshot could not be read");
+        return new CallRefusedException(503, "The snapshot could not be read");
+    }
+}

@@ -1,0 +1,97 @@
+package io.elysion.realtime.command.journal;
+
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.ClientIds;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.port.Documents;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads a board from the store and the log, and holds this node's lease on it and its share of the memory budget. */
+public final class BoardLoader {
+
+    /** A board as it was read. The receiver owns the replica. */
+    public sealed interface Loaded {
+        Replica replica();
+    }
+
+    record WithLog(Replica replica, Head head, ClientIds clientIds) implements Loaded {}
+
+    record WithoutLog(Replica replica, Documents.Stored stored, Throwable outage) implements Loaded {}
+
+    private final BoardId board;
+    private final Author opener;
+    private final BoardLog log;
+    private final Leases leases;
+    private final Documents documents;
+    private final MemoryAccount memory;
+    private final Scheduler scheduler;
+    private final String holder = UUID.randomUUID().toString();
+
+    BoardLoader(
+            BoardId board,
+            Author opener,
+            BoardLog log,
+            Leases leases,
+            Documents documents,
+            MemoryAccount memory,
+            Scheduler scheduler) {
+        this.board = board;
+        this.opener = opener;
+        this.log = log;
+        this.leases = leases;
+        this.documents = documents;
+        this.memory = memory;
+        this.scheduler = scheduler;
+    }
+
+    /** Blocks. If the log stays out of reach for the grace time, the board is read from the store alone. */
+    public Loaded load() {
+        for (LogState state = new LogState.Reconciling(); ; scheduler.sleep(LogState.RETRY_IN_GRACE)) {
+            try {
+                return reconcile();
+            } catch (RedisUnavailableException e) {
+                state = state.failed(e, log.isDown(), scheduler.nanos());
+                if (state instanceof LogState.Degraded) {
+                    Documents.Stored stored = memory.load(() -> documents.read(board, opener));
+                    return new WithoutLog(stored.replica(), stored, e);
+                }
+            }
+        }
+    }
+
+    /** Blocks. The lease comes first, so that no rebuild can begin between the read and the board's first edit. */
+    WithLog reconcile() {
+        Futures.await(renewLease());
+        Documents.Reconciled fresh = memory.load(() -> documents.reconcile(board, opener));
+        return new WithLog(fresh.replica(), fresh.head(), fresh.clientIds());
+    }
+
+    /** Answers with the log's head. */
+    CompletableFuture<Optional<Head>> renewLease() {
+        return leases.renew(board, holder);
+    }
+
+    BoardId board() {
+        return board;
+    }
+
+    public MemoryAccount memory() {
+        return memory;
+    }
+
+    /** Gives back the memory and the lease. If Redis does not hear of it, the lease expires. */
+    public CompletableFuture<Boolean> release(Leases.Departure departure) {
+        memory.close();
+        return leases.release(board, holder, departure).exceptionally(failure -> false);
+    }
+}

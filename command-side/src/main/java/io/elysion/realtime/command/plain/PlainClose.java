@@ -1,0 +1,63 @@
+package io.elysion.realtime.command.plain;
+
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+
+/** Every way in which this door closes a socket. The stock client gives up on 4400 to 4499, and retries all others. */
+enum PlainClose implements CloseReason {
+    ADMISSION_FAILED(1011, "Authentication unavailable"),
+    UNAVAILABLE(1011, "The document could not be loaded"),
+    SHUTDOWN(1012, "Service restarting"),
+    DISCONNECTED(1012, "Disconnected by an operator"),
+    BUSY(1013, "Too much at once"),
+    NO_MEMORY(1013, "The server is short of memory"),
+    TOO_SLOW(1013, "The connection is too slow"),
+    OUT_OF_SYNC(1013, "A change depends on others that did not arrive"),
+    MAX_AGE(4001, "Refresh authentication"),
+    BAD_NAME(4400, "A document's name is 1 to 1000 characters of percent-encoded UTF-8"),
+    TEXT_MESSAGE(4400, "Only binary messages are accepted"),
+    MALFORMED(4400, "Malformed message"),
+    INVALID_TOKEN(4401, "Invalid or missing token"),
+    WRONG_BOARD(4403, "Token is for another document"),
+    GONE(4403, "The document no longer exists or cannot be stored"),
+    STALE_COPY(4409, "The stored document was replaced"),
+    TOO_LARGE(4413, "That change is too large"),
+    FULL(4413, "The document is full");
+
+    private final int code;
+    private final String text;
+
+    PlainClose(int code, String text) {
+        this.code = code;
+        this.text = text;
+    }
+
+    static PlainClose of(CloseCause cause) {
+        return switch (cause) {
+            case MALFORMED -> MALFORMED;
+            case IDLE, UNAVAILABLE -> UNAVAILABLE;
+            case NO_MEMORY -> NO_MEMORY;
+            case GONE -> GONE;
+            case MISSING -> UNAVAILABLE;
+            case OUT_OF_SYNC -> OUT_OF_SYNC;
+            case DISCONNECTED -> DISCONNECTED;
+            case STALE -> STALE_COPY;
+            case SHUTDOWN -> SHUTDOWN;
+            case TEXT_MESSAGE -> TEXT_MESSAGE;
+            case MESSAGE_TOO_LARGE -> TOO_LARGE;
+            case TOO_SLOW -> TOO_SLOW;
+            case BUSY -> BUSY;
+            case ADMISSION_FAILED -> ADMISSION_FAILED;
+        };
+    }
+
+    @Override
+    public int code() {
+        return code;
+    }
+
+    @Override
+    public String text() {
+        return text;
+    }
+}

@@ -1,0 +1,115 @@
+package io.elysion.realtime.command.plain;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.RefusedUpdates;
+import io.elysion.realtime.command.session.Socket;
+import io.elysion.realtime.command.socket.Admission;
+import io.elysion.realtime.command.socket.Query;
+import io.elysion.realtime.command.socket.SocketProtocol;
+import io.elysion.realtime.command.socket.Sockets;
+import io.elysion.realtime.command.token.BoardTokens;
+import io.elysion.realtime.command.token.Grant;
+import io.elysion.realtime.command.token.InvalidTokenException;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.Namespace;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Duration;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+
+/** The WebSocket at {@code /docs/<name>?token=…}. */
+@Controller
+public final class PlainEndpoint implements SocketProtocol {
+    static final int MAX_MESSAGE_BYTES = 16 << 20;
+
+    private final Sockets sockets;
+    private final BoardTokens tokens;
+    private final Function<String, BoardHandle> boards;
+    private final long maxDocumentBytes;
+    private final Duration maxAge;
+    private final RefusedUpdates refused;
+
+    /** @param maxAge of a socket. Nobody is asked about membership, so this is how access ends. */
+    public PlainEndpoint(
+            Sockets sockets,
+            BoardTokens tokens,
+            Function<String, BoardHandle> boards,
+            long maxDocumentBytes,
+            Duration maxAge,
+            RefusedUpdates refused) {
+        this.sockets = sockets;
+        this.tokens = tokens;
+        this.boards = boards;
+        this.maxDocumentBytes = maxDocumentBytes;
+        this.maxAge = maxAge;
+        this.refused = refused;
+    }
+
+    @GetMapping(path = DocumentName.ROUTE, headers = "Sec-WebSocket-Key")
+    void connect(HttpServletRequest request, HttpServletResponse response) {
+        String name = DocumentName.of(request);
+        Query query = new Query(request);
+        sockets.upgrade(request, response, this, null, requestId -> admit(name, query, requestId));
+    }
+
+    private Admission admit(@Nullable String name, Query query, String requestId) {
+        if (name == null) {
+            return new Admission.Refused(PlainClose.BAD_NAME, null);
+        }
+        Grant grant;
+        try {
+            grant = tokens.redeem(query.get("token"));
+        } catch (InvalidTokenException e) {
+            return new Admission.Refused(PlainClose.INVALID_TOKEN, e.fault().label(), name);
+        }
+        if (!grant.board().equals(name)) {
+            return new Admission.Refused(PlainClose.WRONG_BOARD, name);
+        }
+        BoardHandle board = boards.apply(name);
+        Author author = new Author(grant.user(), requestId);
+        boolean wantsSaveState = "1".equals(query.get("status"));
+        return new Admission.Admitted(board.id(), author, grant.role().label(), connection -> {
+            connection.closeAfter(maxAge, PlainClose.MAX_AGE);
+            return board.join(
+                    new PlainSessionPolicy(
+                            author,
+                            grant.role().mayEdit(),
+                            wantsSaveState,
+                            untilSaved -> turnedDown(connection, untilSaved)),
+                    connection);
+        });
+    }
+
+    /** The stock client knows no message for this, and would go on typing into a copy that is never stored. */
+    private void turnedDown(Socket socket, boolean untilSaved) {
+        refused.boardFull().increment();
+        if (!untilSaved) {
+            socket.close(PlainClose.FULL);
+        }
+    }
+
+    @Override
+    public Namespace namespace() {
+        return Namespace.PLAIN;
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public long maxQueuedBytes() {
+        return maxDocumentBytes + MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public CloseReason closeFor(CloseCause cause) {
+        return PlainClose.of(cause);
+    }
+}

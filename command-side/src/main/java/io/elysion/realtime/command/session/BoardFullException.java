@@ -1,0 +1,20 @@
+package io.elysion.realtime.command.session;
+
+/** An edit of the server's own was not made, because the board has no room for it. */
+public final class BoardFullException extends RuntimeException {
+    private final boolean untilSaved;
+
+    public BoardFullException(boolean untilSaved) {
+        super(
+                untilSaved ? "The board's unsaved log is full" : "The board would outgrow its limits",
+                null,
+                false,
+                false);
+        this.untilSaved = untilSaved;
+    }
+
+    /** Whether a save will make room. */
+    public boolean untilSaved() {
+        return untilSaved;
+    }
+}

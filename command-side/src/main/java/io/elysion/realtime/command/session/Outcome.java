@@ -1,0 +1,26 @@
+package io.elysion.realtime.command.session;
+
+import io.elysion.realtime.shared.crdt.StateVector;
+import java.util.concurrent.CompletionStage;
+
+/** What became of an update. */
+public sealed interface Outcome {
+
+    record Applied() implements Outcome {}
+
+    record NothingNew() implements Outcome {}
+
+    /** It depends on edits that the board does not have. The board has them once it has reached {@code clocks}. */
+    record HasGap(StateVector clocks) implements Outcome {}
+
+    /** @param untilSaved whether only the unsaved log is full: a socket is then asked for its edits again after a save */
+    record BoardFull(boolean untilSaved) implements Outcome {}
+
+    record Dropped() implements Outcome {}
+
+    /** Dropped until {@code settled} completes. */
+    record Deferred(CompletionStage<?> settled) implements Outcome {}
+
+    /** Malformed, or against a rule for which a socket is closed. */
+    record Rejected(CloseReason reason, String detail) implements Outcome {}
+}

@@ -1,0 +1,16 @@
+package io.elysion.realtime.command.session;
+
+/** One client on one board. Any thread may call it, and calls take effect in their order. */
+public interface Session {
+
+    /** @param handled runs when the message no longer takes up memory, which lets the socket read on */
+    void receive(byte[] message, Runnable handled);
+
+    /** A message was too large to be read, and nothing follows it. The session may tell the client before it closes. */
+    default void tooLarge(Runnable close) {
+        close.run();
+    }
+
+    /** The socket has ended. What it sent before is still handled. */
+    void leave();
+}

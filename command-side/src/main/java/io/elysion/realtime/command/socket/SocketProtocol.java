@@ -1,0 +1,19 @@
+package io.elysion.realtime.command.socket;
+
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.shared.board.Namespace;
+
+/** What the transport needs to know about a door. */
+public interface SocketProtocol {
+
+    /** The value of the {@code door} label on the metric of closes. */
+    Namespace namespace();
+
+    int maxMessageBytes();
+
+    /** A socket is closed when more than this waits for it, so it must leave room for a whole board. */
+    long maxQueuedBytes();
+
+    CloseReason closeFor(CloseCause cause);
+}

@@ -1,0 +1,494 @@
+package io.elysion.realtime.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.fleet.Heartbeats;
+import io.elysion.realtime.shared.log.Append;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.ClientIds;
+import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.log.Entry;
+import io.elysion.realtime.shared.log.Envelope;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.LostPositionException;
+import io.elysion.realtime.shared.log.ParkedStates;
+import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.shared.log.SaveQueue;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** What the Lua scripts do, in Java: one method for each. {@code LogContract} holds the two to the same behaviour. */
+final class InMemoryLog {
+    private static final int PAGE_ENTRIES = 100;
+    private static final int PAGE_BYTES = 1 << 20;
+    private static final byte[] NOTHING = new byte[0];
+
+    /** Is told what the scripts do. */
+    interface Observer {
+        default void appended(BoardId board, String generation, Entry entry) {}
+
+        default void trimmed(BoardId board, Entry entry) {}
+
+        default void restarted(BoardId board, LogLifecycle.Restart restart) {}
+
+        default void parked(BoardId board, byte[] update) {}
+    }
+
+    private final InstantSource clock;
+    private final BiConsumer<String, byte[]> publish;
+    private final Observer observer;
+    private Map<BoardId, StoredLog> boards = new LinkedHashMap<>();
+    private long lastParkedId;
+
+    InMemoryLog(InstantSource clock, BiConsumer<String, byte[]> publish, Observer observer) {
+        this.clock = clock;
+        this.publish = publish;
+        this.observer = observer;
+    }
+
+    StoredLog of(BoardId board) {
+        StoredLog log = boards.computeIfAbsent(board, absent -> new StoredLog());
+        if (log.deletedUntil != null && log.deletedUntil.isBefore(now())) {
+            log.deletedUntil = null;
+        }
+        return log;
+    }
+
+    /** Returns what puts the present content back. */
+    Runnable snapshot() {
+        Map<BoardId, StoredLog> copy = new LinkedHashMap<>();
+        boards.forEach((board, log) -> copy.put(board, log.copy()));
+        return () -> boards = copy;
+    }
+
+    void flush() {
+        boards = new LinkedHashMap<>();
+    }
+
+    Optional<Head> head(BoardId board) {
+        StoredLog log = of(board);
+        return log.hasHead || log.deletedUntil != null ? Optional.of(log.head(now())) : Optional.empty();
+    }
+
+    Append.Result append(BoardId board, Append append, String sender) {
+        StoredLog log = of(board);
+        if (!log.hasHead || log.seal != null || !log.knows(append.after())) {
+            return new Append.Lost();
+        }
+        if (append.exclusive() && !append.after().equals(log.last)) {
+            return new Append.Overtaken();
+        }
+        Position before = log.last;
+        for (Edit edit : append.edits()) {
+            Entry entry = add(board, append.id(), edit);
+            log.cause = edit.author();
+            if (edit.update().length > BoardLog.MAX_PUBLISHED_BYTES) {
+                announce(board);
+            } else {
+                Envelope.Logged logged = new Envelope.Logged(
+                        edit.kind().label(),
+                        edit.author().user(),
+                        append.id(),
+                        entry.position().number(),
+                        entry.previous(),
+                        now().toEpochMilli());
+                publish.accept(
+                        new Keys(board).docChannel(),
+                        new Envelope(sender, Envelope.UPDATE, edit.update(), 1, null, logged).toJson());
+            }
+        }
+        append.authors().forEach(log.authors::putIfAbsent);
+        if (append.storedVersion() != null) {
+            log.version = append.storedVersion();
+        }
+        if (!append.edits().isEmpty()) {
+            log.debounce = append.timing().debounce();
+            if (log.failures == 0 && !log.isHurried && log.claim == null) {
+                log.due = now().plus(
+                                append.timing().dueIn(board, Duration.ZERO, Duration.between(log.unsavedSince, now())));
+            }
+        }
+        return new Append.Appended(before, log.last, now(), log.bytes - log.savedBytes);
+    }
+
+    List<Entry> read(BoardId board, Position after, Position end) {
+        List<Entry> page = new ArrayList<>();
+        Position previous = after;
+        long bytes = 0;
+        for (Entry entry : readAround(board, after, end)) {
+            if (!entry.before().equals(previous) || page.size() == PAGE_ENTRIES || bytes >= PAGE_BYTES) {
+                break;
+            }
+            page.add(entry);
+            previous = entry.position();
+            bytes += entry.edit().update().length;
+        }
+        if (page.isEmpty()) {
+            throw new LostPositionException();
+        }
+        return page;
+    }
+
+    List<Entry> readAround(BoardId board, Position after, Position end) {
+        return of(board).entries.tailMap(after.number(), false).values().stream()
+                .takeWhile(entry -> entry.position().number() <= end.number())
+                .toList();
+    }
+
+    ClientIds clientIds(BoardId board) {
+        return new ClientIds(Map.copyOf(of(board).authors), Set.copyOf(of(board).retired));
+    }
+
+    Optional<Head> renew(BoardId board, String holder) {
+        of(board).leases.put(holder, now().plus(Leases.LIFETIME));
+        return head(board);
+    }
+
+    boolean blockCompaction(BoardId board) {
+        of(board).leases.put("another server", now());
+        return true;
+    }
+
+    boolean release(BoardId board, String holder, Leases.Departure departure) {
+        StoredLog log = of(board);
+        boolean wasHeld = log.leases.remove(holder) != null;
+        if (departure == Leases.Departure.IDLE_AND_LARGE || (departure == Leases.Departure.IDLE && log.compactAsked)) {
+            compactIfUnleased(board);
+        }
+        return wasHeld;
+    }
+
+    void askCompaction(BoardId board) {
+        of(board).compactAsked = of(board).hasHead;
+        compactIfUnleased(board);
+    }
+
+    private void compactIfUnleased(BoardId board) {
+        StoredLog log = of(board);
+        if (log.hasHead && !isLeased(log)) {
+            log.compact = true;
+            if (log.unsavedSince == null) {
+                dueNowUnlessClaimed(board);
+            }
+        }
+    }
+
+    /** A lease that was never released counts for an hour after its end. */
+    private boolean isLeased(StoredLog log) {
+        return log.leases.values().stream()
+                .anyMatch(end -> end.plus(Heartbeats.OUTAGE_MEMORY).isAfter(now()));
+    }
+
+    Head create(BoardId board, String generation, long version, Instant savedAt) {
+        if (head(board).isEmpty()) {
+            startLog(of(board), 0, "opened", generation, version);
+            of(board).savedAt = savedAt == null ? null : savedAt.truncatedTo(ChronoUnit.MILLIS);
+        }
+        return of(board).head(now());
+    }
+
+    boolean restart(BoardId board, Head head, LogLifecycle.Restart restart) {
+        StoredLog log = of(board);
+        if (!log.hasHead || !log.saved.equals(head.saved()) || log.seal != null) {
+            return false;
+        }
+        observer.restarted(board, restart);
+        for (Entry entry :
+                log.entries.tailMap(restart.parkAfter().number(), false).values()) {
+            addParked(
+                    board, log.generation, restart.reason(), false, entry.edit().update());
+        }
+        startLog(
+                log,
+                log.last.number() + 1,
+                restart.cause().name().toLowerCase(Locale.ROOT),
+                restart.generation(),
+                restart.version());
+        log.error = restart.reason();
+        if (restart.cause() == LogLifecycle.Cause.REFUSED) {
+            log.discard = log.last.append();
+        }
+        if (restart.cause() == LogLifecycle.Cause.REPLACED) {
+            log.authors.clear();
+        }
+        if (restart.carried() != null) {
+            add(board, Position.newAppendId(), Edit.recovered(restart.carried()));
+            dueNowUnlessClaimed(board);
+        }
+        announce(board);
+        return true;
+    }
+
+    Duration missing(BoardId board) {
+        StoredLog log = of(board);
+        if (!log.hasHead) {
+            return Duration.ZERO;
+        }
+        if (log.missingSince == null
+                || log.missingSeenAt.plus(Duration.ofHours(1)).isBefore(now())) {
+            log.missingSince = now();
+        }
+        log.missingSeenAt = now();
+        log.due = Objects.requireNonNullElse(log.due, now());
+        return Duration.between(log.missingSince, now());
+    }
+
+    boolean found(BoardId board) {
+        StoredLog log = of(board);
+        if (log.missingSince == null) {
+            return false;
+        }
+        clearFailures(log);
+        dueNowUnlessClaimed(board);
+        announce(board);
+        return true;
+    }
+
+    boolean purge(BoardId board) {
+        boards.put(board, new StoredLog());
+        of(board).deletedUntil = now().plus(LogLifecycle.TOMBSTONE_LIFETIME);
+        announce(board);
+        return true;
+    }
+
+    boolean seal(BoardId board, Position last, String generation, Set<Long> retiring) {
+        StoredLog log = of(board);
+        if (!log.hasHead || !log.last.equals(last) || log.unsavedSince != null || log.seal != null || isLeased(log)) {
+            return false;
+        }
+        log.seal = new Head.Seal(generation, now().plus(LogLifecycle.SEAL_LIFETIME));
+        log.retiring = Set.copyOf(retiring);
+        return true;
+    }
+
+    boolean unseal(BoardId board, String generation, boolean rebuilt, long version) {
+        StoredLog log = of(board);
+        if (log.seal == null || !log.seal.generation().equals(generation)) {
+            return false;
+        }
+        log.seal = null;
+        log.compact = false;
+        log.failures = 0;
+        log.error = null;
+        log.version = version;
+        if (rebuilt) {
+            log.retired.addAll(log.retiring);
+            log.authors.clear();
+            startLog(log, log.last.number() + 1, "rebuilt", generation, version);
+            log.savedAt = now();
+            publish.accept(
+                    new Keys(board).docChannel(),
+                    Envelope.of("the log", Envelope.RESET, NOTHING).toJson());
+        }
+        announce(board);
+        return true;
+    }
+
+    /** The outcome's words are only for the console, and are not kept. */
+    boolean compactionEnded(BoardId board, boolean isRebuilt) {
+        of(board).compactAsked &= !isRebuilt;
+        return true;
+    }
+
+    SaveQueue.Claimed claim(int shard, Set<Namespace> namespaces, int most) {
+        List<SaveQueue.Claim> claims = new ArrayList<>();
+        List<BoardId> queue = boards.keySet().stream()
+                .filter(board -> of(board).due != null
+                        && new Keys(board).shard() == shard
+                        && namespaces.contains(board.namespace()))
+                .sorted(Comparator.comparing(board -> of(board).due))
+                .toList();
+        for (BoardId board : queue) {
+            StoredLog log = of(board);
+            if (claims.size() == most || log.due.isAfter(now())) {
+                return new SaveQueue.Claimed(
+                        claims, Optional.of(log.due.isAfter(now()) ? Duration.between(now(), log.due) : Duration.ZERO));
+            }
+            log.claim = Position.newAppendId();
+            log.due = now().plus(SaveQueue.CLAIM_LIFETIME);
+            claims.add(new SaveQueue.Claim(board, log.claim));
+        }
+        return new SaveQueue.Claimed(claims, Optional.empty());
+    }
+
+    boolean extend(SaveQueue.Claim claim) {
+        StoredLog log = of(claim.board());
+        if (claim.token().equals(log.claim)) {
+            log.due = now().plus(SaveQueue.CLAIM_LIFETIME);
+        }
+        return claim.token().equals(log.claim);
+    }
+
+    Optional<Head> hurry(BoardId board, boolean evenIfFailing) {
+        StoredLog log = of(board);
+        if (log.unsavedSince != null && (evenIfFailing || log.failures == 0)) {
+            log.isHurried = true;
+            dueNowUnlessClaimed(board);
+        }
+        return head(board);
+    }
+
+    boolean saved(SaveQueue.Claim claim, Head folded, long version) {
+        BoardId board = claim.board();
+        StoredLog log = of(board);
+        if (!claim.token().equals(log.claim)) {
+            return false;
+        }
+        log.claim = null;
+        if (!log.hasHead || !log.knows(folded.last())) {
+            dueNowUnlessClaimed(board);
+            return false;
+        }
+        long number = folded.last().number();
+        if (number > log.saved.number() || version != log.version) {
+            log.savedAt = now();
+        }
+        boolean isAll = number == log.last.number();
+        Map<Long, Entry> trimmed = log.entries.headMap(isAll ? number : log.saved.number(), true);
+        trimmed.values().forEach(entry -> observer.trimmed(board, entry));
+        trimmed.clear();
+        log.saved = folded.last();
+        log.savedBytes = folded.bytes();
+        log.version = version;
+        clearFailures(log);
+        if (folded.compactionWanted()) {
+            log.compact = false;
+            log.compactAsked &= isLeased(log);
+        }
+        log.unsavedSince = isAll ? null : log.entries.get(number + 1).at();
+        log.due = isAll ? null : now().plus(log.debounce);
+        if (isAll ? log.compact : log.isHurried) {
+            dueNowUnlessClaimed(board);
+        }
+        log.isHurried = false;
+        announce(board);
+        return true;
+    }
+
+    boolean postpone(SaveQueue.Claim claim, Duration delay, String error) {
+        StoredLog log = of(claim.board());
+        if (!claim.token().equals(log.claim)) {
+            return false;
+        }
+        log.claim = null;
+        boolean hasWork = log.unsavedSince != null || log.seal != null || log.compact || log.missingSince != null;
+        log.due = hasWork ? now().plus(delay) : null;
+        if (hasWork && error != null) {
+            log.failures++;
+            log.error = error;
+            log.isHurried = false;
+            announce(claim.board());
+        }
+        return true;
+    }
+
+    List<SaveQueue.Behind> behind() {
+        List<SaveQueue.Behind> behind = new ArrayList<>();
+        boards.forEach((board, log) -> {
+            if (log.due != null && log.unsavedSince != null) {
+                behind.add(new SaveQueue.Behind(
+                        board,
+                        log.last.number() - log.saved.number(),
+                        Duration.between(log.unsavedSince, now()),
+                        log.error,
+                        log.missingSince != null));
+            }
+        });
+        return behind;
+    }
+
+    boolean park(BoardId board, String generation, String reason, Update state, List<ParkedStates.Parked> contained) {
+        discard(board, contained.stream().map(ParkedStates.Parked::id).toList());
+        addParked(board, generation, reason, true, state.bytes());
+        return true;
+    }
+
+    int discard(BoardId board, List<String> ids) {
+        int before = of(board).parked.size();
+        of(board).parked.removeIf(part -> ids.contains(part.id()));
+        return before - of(board).parked.size();
+    }
+
+    Map<BoardId, Long> parkedSizes() {
+        Map<BoardId, Long> sizes = new HashMap<>();
+        boards.forEach((board, log) ->
+                log.parked.forEach(part -> sizes.merge(board, (long) part.update().length, Long::sum)));
+        return sizes;
+    }
+
+    private Entry add(BoardId board, String append, Edit edit) {
+        StoredLog log = of(board);
+        Entry entry = new Entry(new Position(log.last.number() + 1, append), log.last.append(), now(), edit);
+        log.entries.put(entry.position().number(), entry);
+        log.last = entry.position();
+        log.bytes += edit.update().length;
+        log.unsavedSince = Objects.requireNonNullElse(log.unsavedSince, now());
+        observer.appended(board, log.generation, entry);
+        return entry;
+    }
+
+    private void addParked(BoardId board, String generation, String reason, boolean isState, byte[] update) {
+        of(board)
+                .parked
+                .add(new ParkedStates.Parked(
+                        now().toEpochMilli() + "-" + lastParkedId++, generation, reason, isState, update));
+        observer.parked(board, update);
+    }
+
+    private void startLog(StoredLog log, long number, String cause, String generation, long version) {
+        log.hasHead = true;
+        log.entries.clear();
+        log.unsavedSince = null;
+        log.missingSince = null;
+        log.failures = 0;
+        log.isHurried = false;
+        log.generation = generation;
+        log.version = version;
+        log.bytes = 0;
+        log.savedBytes = 0;
+        log.last = new Position(number, Position.newAppendId());
+        log.saved = log.last;
+        log.start = new Head.Start(number, cause, now());
+    }
+
+    private static void clearFailures(StoredLog log) {
+        log.failures = 0;
+        log.error = null;
+        log.missingSince = null;
+    }
+
+    private void dueNowUnlessClaimed(BoardId board) {
+        if (of(board).claim == null) {
+            of(board).due = now();
+            publish.accept(
+                    Keys.DUE_CHANNEL, String.valueOf(new Keys(board).shard()).getBytes(UTF_8));
+        }
+    }
+
+    private void announce(BoardId board) {
+        publish.accept(new Keys(board).headChannel(), NOTHING);
+    }
+
+    private Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.MILLIS);
+    }
+}

@@ -1,0 +1,323 @@
+package io.elysion.realtime.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.board.SaveTiming;
+import io.elysion.realtime.shared.fleet.Heartbeats;
+import io.elysion.realtime.shared.log.Append;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.Edit;
+import io.elysion.realtime.shared.log.Entry;
+import io.elysion.realtime.shared.log.Envelope;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.LostPositionException;
+import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.shared.log.SaveQueue;
+import io.elysion.realtime.shared.log.Subscriptions;
+import io.elysion.realtime.shared.runtime.Futures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What the core may rely on of a log. The Lua scripts pass it, and so does the log that the simulator uses. */
+abstract class LogContract {
+    static final SaveTiming SLOW = new SaveTiming(Duration.ofMinutes(2), Duration.ofMinutes(10));
+    static final Set<Namespace> ALL = Set.of(Namespace.values());
+
+    final BoardId board = new BoardId(Namespace.ELYSION, "{braces} and ünïcode");
+    final Keys keys = new Keys(board);
+    LogPorts ports;
+    BoardLog log;
+    SaveQueue saveQueue;
+    LogLifecycle lifecycle;
+    Leases leases;
+    Position start;
+
+    /** Drops all that the log holds. */
+    abstract LogPorts emptyLog();
+
+    abstract Heartbeats heartbeats();
+
+    /** As the console does. */
+    abstract void askCompaction();
+
+    @BeforeEach
+    void createLog() {
+        ports = emptyLog();
+        log = ports.entries();
+        saveQueue = ports.saveQueue();
+        lifecycle = ports.lifecycle();
+        leases = ports.leases();
+        start = lifecycle.create(board, "", 0, null).join().last();
+    }
+
+    @Test
+    void entriesComeBackInOrderWithTheirAuthors() {
+        Position last = append(append(start, SLOW, "a", "b"), SLOW, "c");
+
+        List<Entry> entries = log.read(board, start, last).join();
+
+        assertThat(entries)
+                .extracting(entry -> new String(entry.edit().update(), UTF_8))
+                .containsExactly("a", "b", "c");
+        assertThat(entries).extracting(entry -> entry.position().number()).containsExactly(1L, 2L, 3L);
+        assertThat(entries.getFirst().edit().author()).isEqualTo(new Author("ada", "request-1"));
+        assertThat(head().unsavedBytes()).isEqualTo(3);
+    }
+
+    @Test
+    void aWriterThatIsBehindMayAppendButAnExclusiveOneMayNot() {
+        Position first = append(start, SLOW, "a");
+
+        assertThat(log.append(board, Append.exclusive(start, edit("x"), SLOW)).join())
+                .isInstanceOf(Append.Overtaken.class);
+        assertThat(log.append(board, Append.of(start, List.of(edit("b")), Map.of(), SLOW))
+                        .join())
+                .isInstanceOfSatisfying(
+                        Append.Appended.class,
+                        appended -> assertThat(appended.before()).isEqualTo(first));
+    }
+
+    @Test
+    void aNumberThatRedisUsedAgainIsNotTheSamePosition() {
+        Position lost = append(start, SLOW, "a");
+        createLog();
+        Position last = append(append(start, SLOW, "b"), SLOW, "c");
+
+        assertThat(log.append(board, Append.of(lost, List.of(edit("x")), Map.of(), SLOW))
+                        .join())
+                .isInstanceOf(Append.Lost.class);
+        assertThatThrownBy(() -> Futures.await(log.read(board, lost, last))).isInstanceOf(LostPositionException.class);
+    }
+
+    @Test
+    void anEntryIsPublishedWithItsPosition() throws InterruptedException {
+        BlockingQueue<byte[]> messages = new LinkedBlockingQueue<>();
+        ports.subscriptions().subscribe(keys.docChannel(), new Subscriptions.Listener() {
+            @Override
+            public void subscribed() {
+                messages.add(new byte[0]);
+            }
+
+            @Override
+            public void message(byte[] message) {
+                messages.add(message);
+            }
+        });
+        messages.take();
+        Position last = append(start, SLOW, "a");
+
+        byte[] message = messages.take();
+        Entry entry = Envelope.parse(message).entry().orElseThrow();
+
+        assertThat(entry.before()).isEqualTo(start);
+        assertThat(entry.position()).isEqualTo(last);
+        assertThat(entry.edit().update()).asString().isEqualTo("a");
+        assertThat(Envelope.sentBy(log.sender())).accepts(message);
+    }
+
+    @Test
+    void aBoardIsClaimedOnlyWhenDueAndOnlyOnce() {
+        append(start, SLOW, "a");
+        assertThat(claim()).isEmpty();
+
+        saveQueue.hurry(board, false).join();
+
+        assertThat(claim()).hasSize(1);
+        assertThat(claim()).isEmpty();
+    }
+
+    @Test
+    void aProjectorLeavesTheBoardsOfOtherStoresAlone() {
+        append(start, SaveTiming.AT_ONCE, "a");
+
+        assertThat(saveQueue
+                        .claim(keys.shard(), Set.of(Namespace.CODESYNC), 9)
+                        .join()
+                        .claims())
+                .isEmpty();
+    }
+
+    @Test
+    void aProjectorThatLostItsClaimChangesNothing() {
+        append(start, SaveTiming.AT_ONCE, "a");
+        claim();
+
+        assertThat(saveQueue
+                        .saved(new SaveQueue.Claim(board, "an earlier token"), head(), 1)
+                        .join())
+                .isFalse();
+        assertThat(head().unsavedEntries()).isOne();
+    }
+
+    @Test
+    void newEditsDoNotShortenARetryDelay() {
+        Position first = append(start, SaveTiming.AT_ONCE, "a");
+        saveQueue
+                .postpone(claim().getFirst(), Duration.ofMinutes(1), "Document store answered 500")
+                .join();
+
+        append(first, SaveTiming.AT_ONCE, "b");
+        saveQueue.hurry(board, false).join();
+
+        assertThat(claim()).isEmpty();
+        assertThat(head().error()).isEqualTo("Document store answered 500");
+    }
+
+    @Test
+    void aBoardThatIsServedOrUnsavedCannotBeSealed() {
+        leases.renew(board, "node").join();
+        assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+
+        leases.release(board, "node", Leases.Departure.IDLE).join();
+        Position last = append(start, SLOW, "a");
+        assertThat(lifecycle.seal(board, last, "next", Set.of()).join()).isFalse();
+    }
+
+    @Test
+    void aSignOfTheNodeJsServiceKeepsABoardFromBeingSealed() {
+        leases.blockCompaction(board).join();
+
+        assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+    }
+
+    @Test
+    void nothingFromBeforeARebuildCanBeAppendedDuringItOrAfter() {
+        Append stale = Append.of(start, List.of(edit("a")), Map.of(), SLOW);
+        assertThat(lifecycle.seal(board, start, "next", Set.of(7L, 1L << 52)).join())
+                .isTrue();
+        assertThat(log.append(board, stale).join()).isInstanceOf(Append.Lost.class);
+
+        lifecycle.unseal(board, "next", true, 2).join();
+
+        assertThat(log.append(board, stale).join()).isInstanceOf(Append.Lost.class);
+        assertThat(head().generation()).isEqualTo("next");
+        assertThat(log.clientIds(board).join().retired()).containsExactlyInAnyOrder(7L, 1L << 52);
+    }
+
+    @Test
+    void aRestartParksTheEntriesThatItDrops() {
+        Position kept = append(start, SLOW, "a");
+        append(kept, SLOW, "b");
+
+        lifecycle
+                .restart(board, head(), new LogLifecycle.Restart(LogLifecycle.Cause.DAMAGED, "why", "", 0, kept, null))
+                .join();
+
+        assertThat(ports.parked().of(board).join())
+                .extracting(part -> new String(part.update(), UTF_8))
+                .containsExactly("b");
+        assertThat(head().unsavedEntries()).isZero();
+    }
+
+    @Test
+    void aPageOfLargeEntriesIsShort() {
+        String large = "x".repeat(600_000);
+        Position last = append(start, SLOW, large, large, large, "small");
+
+        assertThat(log.read(board, start, last).join()).hasSize(2);
+        List<Entry> all = new ArrayList<>();
+        log.readAround(board, start, last, all::add);
+        assertThat(all).extracting(entry -> entry.position().number()).containsExactly(1L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void aNodeThatStopsDoesNotStartTheRebuildThatAnOperatorAskedFor() {
+        leases.renew(board, "node").join();
+        askCompaction();
+
+        leases.release(board, "node", Leases.Departure.INTERRUPTED).join();
+        assertThat(head().compactionWanted()).isFalse();
+
+        leases.renew(board, "node").join();
+        leases.release(board, "node", Leases.Departure.IDLE).join();
+        assertThat(head().compactionWanted()).isTrue();
+    }
+
+    @Test
+    void aSaveTrimsNothingThatItDidNotHold() {
+        Position saved = append(start, SaveTiming.AT_ONCE, "a");
+        SaveQueue.Claim claim = claim().getFirst();
+        Head folded = head();
+        Position last = append(saved, SLOW, "bb");
+
+        assertThat(saveQueue.saved(claim, folded, 1).join()).isTrue();
+
+        assertThat(log.read(board, saved, last).join()).hasSize(1);
+        assertThat(head().saved()).isEqualTo(saved);
+        assertThat(head().unsavedBytes()).isEqualTo(2);
+        assertThat(saveQueue.behind().join())
+                .extracting(SaveQueue.Behind::entries)
+                .containsExactly(1L);
+    }
+
+    @Test
+    void aHeartbeatCountsTheOtherNodesThatServeClients() {
+        Heartbeats.Registered first = heartbeat("command:a", 0, false);
+        heartbeat("projection:b", 0, false);
+
+        Heartbeats.Registered other = heartbeat("command:c", 0, false);
+        assertThat(List.of(other.othersServing(), other.allHeardAt(), other.outageAt()))
+                .containsExactly(1L, first.at(), 0L);
+
+        heartbeats().leave("command:a").join();
+        assertThat(heartbeat("command:c", other.at(), false).othersServing()).isZero();
+    }
+
+    @Test
+    void allNodesHearOfAnOutageThatOneReports() {
+        Heartbeats.Registered reported = heartbeat("command:a", 0, true);
+
+        assertThat(heartbeat("command:b", 0, false).outageAt()).isEqualTo(reported.at());
+    }
+
+    @Test
+    void aLostHeartbeatCountsAsAnOutage() {
+        long lost = heartbeat("command:a", 0, false).at();
+        createLog();
+
+        assertThat(heartbeat("command:a", lost, false).outageAt()).isPositive();
+    }
+
+    private Heartbeats.Registered heartbeat(String node, long previousAt, boolean reportsOutage) {
+        return (Heartbeats.Registered) heartbeats()
+                .send(new Heartbeats.Heartbeat(
+                        node, previousAt, reportsOutage, Map.of(board.namespace(), "store"), false, ""))
+                .join();
+    }
+
+    Position append(Position after, SaveTiming timing, String... updates) {
+        List<Edit> edits = Stream.of(updates).map(LogContract::edit).toList();
+        return ((Append.Appended) log.append(board, Append.of(after, edits, Map.of(), timing))
+                        .join())
+                .last();
+    }
+
+    static Edit edit(String update) {
+        return new Edit(Edit.Kind.EDIT, new Author("ada", "request-1"), update.getBytes(UTF_8));
+    }
+
+    Head head() {
+        return log.head(board).join().orElseThrow();
+    }
+
+    List<SaveQueue.Claim> claim() {
+        return saveQueue.claim(keys.shard(), ALL, 9).join().claims();
+    }
+}

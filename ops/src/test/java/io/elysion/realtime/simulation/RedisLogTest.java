@@ -1,0 +1,165 @@
+package io.elysion.realtime.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.elysion.realtime.shared.board.SaveTiming;
+import io.elysion.realtime.shared.fleet.Heartbeats;
+import io.elysion.realtime.shared.fleet.RedisHeartbeats;
+import io.elysion.realtime.shared.log.Append;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.shared.log.SaveQueue;
+import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardIndex;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.redislog.CompactionOrders;
+import io.elysion.realtime.shared.testing.TestRedis;
+import io.lettuce.core.XAddArgs;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RedisLogTest extends LogContract {
+    private static TestRedis server;
+    private static Redis redis;
+
+    private final BoardScripts scripts = new BoardScripts(redis, Duration.ofHours(1));
+
+    @BeforeAll
+    static void startRedis() {
+        server = TestRedis.start();
+        redis = server.connect();
+    }
+
+    @AfterAll
+    static void stopRedis() {
+        redis.close();
+        server.close();
+    }
+
+    @Override
+    LogPorts emptyLog() {
+        redis.call(commands -> commands.flushall()).join();
+        return scripts.ports();
+    }
+
+    @Override
+    Heartbeats heartbeats() {
+        return new RedisHeartbeats(redis);
+    }
+
+    @Override
+    void askCompaction() {
+        new CompactionOrders(scripts).give(board).join();
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+    void randomCallsHaveTheSameEffectsOnTheInMemoryLog(int seed) {
+        InMemoryLogTest inMemory = new InMemoryLogTest();
+        inMemory.createLog();
+        RandomCalls onRedis = new RandomCalls(this, seed);
+        RandomCalls onMemory = new RandomCalls(inMemory, seed);
+
+        for (int step = 0; step < 250; step++) {
+            assertThat(onMemory.next()).as("step %d", step).isEqualTo(onRedis.next());
+        }
+    }
+
+    @Test
+    void aSavedBoardLeavesTheScheduleAndItsKeysExpire() {
+        append(start, SaveTiming.AT_ONCE, "a");
+
+        saveQueue.saved(claim().getFirst(), head(), 1).join();
+
+        assertThat(redis.call(commands -> commands.xlen(keys.of("log"))).join()).isZero();
+        assertThat(saveQueue.claim(keys.shard(), ALL, 9).join().nextDue()).isEmpty();
+        assertThat(List.of(ttlOf("head"), ttlOf("log"))).allMatch(seconds -> seconds > 0);
+    }
+
+    @Test
+    void aForeignEntryInTheStreamIsNotedInTheHead() {
+        Position first = append(start, SLOW, "a");
+        redis.call(commands -> commands.xadd(keys.of("log"), new XAddArgs(), Map.of("junk", new byte[1])))
+                .join();
+
+        assertThat(log.append(board, Append.of(first, List.of(edit("b")), Map.of(), SLOW))
+                        .join())
+                .isInstanceOf(Append.Lost.class);
+        assertThat(head().damage()).startsWith("Log entry 2 cannot be added");
+    }
+
+    @Test
+    void aPurgeLeavesOnlyAnExpiringTombstone() {
+        append(start, SLOW, "a");
+
+        lifecycle.purge(board).join();
+
+        assertThat(head().deleted()).isTrue();
+        assertThat(ttlOf("head")).isPositive();
+        assertThat(redis.call(commands -> commands.dbsize()).join()).isOne();
+    }
+
+    @Test
+    void boardsOfAnUnknownNamespaceAreLeftOutOfEveryList() {
+        append(start, SLOW, "a");
+        byte[] unknown = "future/board".getBytes(UTF_8);
+        byte[] one = "1".getBytes(UTF_8);
+        for (String set : List.of("due", "boards", "sizes")) {
+            redis.call(commands -> commands.zadd(Keys.ofShard(0, set), 1, unknown))
+                    .join();
+        }
+        redis.call(commands -> commands.hset(Keys.ofShard(0, "parked"), "future/board", one))
+                .join();
+        redis.call(commands -> commands.hset(
+                        Keys.ofShard(0, "head:future/board"),
+                        Map.of("v", one, "last", one, "saved", one, "unsavedSince", one)))
+                .join();
+        BoardIndex index = new BoardIndex(redis, Duration.ofHours(1));
+
+        assertThat(saveQueue.behind().join())
+                .extracting(SaveQueue.Behind::board)
+                .containsExactly(board);
+        assertThat(index.boards().join()).isEmpty();
+        assertThat(index.atLeast(0).join()).isEmpty();
+        assertThat(ports.parked().sizes().join()).isEmpty();
+    }
+
+    @Test
+    void twoShortSpellsOf404AreNotOneLongOne() {
+        lifecycle.missing(board).join();
+        byte[] longAgo = "1".getBytes(UTF_8);
+        redis.call(commands -> commands.hset(keys.of("head"), "missingSince", longAgo))
+                .join();
+        assertThat(lifecycle.missing(board).join()).isGreaterThan(Duration.ofDays(1));
+
+        redis.call(commands -> commands.hset(keys.of("head"), "missingSeenAt", longAgo))
+                .join();
+
+        assertThat(lifecycle.missing(board).join()).isZero();
+    }
+
+    @Test
+    void theKeysOfAnUnsavedBoardDoNotExpire() {
+        Position saved = append(start, SaveTiming.AT_ONCE, "a");
+        SaveQueue.Claim claim = claim().getFirst();
+        Head folded = head();
+        append(saved, SLOW, "b");
+
+        saveQueue.saved(claim, folded, 1).join();
+
+        assertThat(ttlOf("head")).isEqualTo(-1);
+    }
+
+    private long ttlOf(String key) {
+        return redis.call(commands -> commands.ttl(keys.of(key))).join();
+    }
+}

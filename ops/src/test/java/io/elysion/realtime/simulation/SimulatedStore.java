@@ -1,0 +1,157 @@
+package io.elysion.realtime.simulation;
+
+import io.elysion.realtime.projection.store.DocumentStore;
+import io.elysion.realtime.projection.store.Save;
+import io.elysion.realtime.projection.store.SaveResult;
+import io.elysion.realtime.projection.store.StoredDocument;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Futures;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A store with compare-and-set, like Elysion's document API, and its faults. */
+final class SimulatedStore {
+    private static final Duration CALL_TIMEOUT = Duration.ofSeconds(10);
+
+    enum Fault {
+        /** Calls may outlast their timeout, and a write may land after its caller has given up. */
+        SLOW,
+        FAILING,
+        LOSES_REPLIES,
+        CORRUPT,
+        REFUSES,
+        NOT_FOUND,
+        DELETED
+    }
+
+    /** Is told of each call as it begins, and of each write. */
+    interface Observer {
+        void began(boolean isSave);
+
+        void stored(BoardId board, StoredDocument document, boolean isRebuild);
+    }
+
+    final Map<BoardId, StoredDocument> documents = new HashMap<>();
+    private final Map<BoardId, List<Fault>> faults = new HashMap<>();
+    private final EventLoop loop;
+    private final Observer observer;
+
+    SimulatedStore(EventLoop loop, Observer observer) {
+        this.loop = loop;
+        this.observer = observer;
+    }
+
+    /** Those that are active. One kind may be in the list several times. */
+    List<Fault> faultsOf(BoardId board) {
+        return faults.computeIfAbsent(board, absent -> new ArrayList<>());
+    }
+
+    private boolean has(BoardId board, Fault fault) {
+        return faultsOf(board).contains(fault);
+    }
+
+    private Optional<StoredDocument> load(BoardId board) {
+        if (has(board, Fault.NOT_FOUND) || has(board, Fault.DELETED)) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(documents.get(board))
+                .map(document ->
+                        has(board, Fault.CORRUPT) ? new StoredDocument(new byte[] {-1}, document.version()) : document);
+    }
+
+    private SaveResult save(BoardId board, Save save) {
+        if (has(board, Fault.DELETED)) {
+            return new SaveResult.Deleted();
+        }
+        if (has(board, Fault.NOT_FOUND)) {
+            return save.baseVersion() == StoredDocument.NO_VERSION
+                    ? new SaveResult.Missing()
+                    : new SaveResult.Conflict(null);
+        }
+        if (has(board, Fault.REFUSES)) {
+            return new SaveResult.Refused("Document store answered 413");
+        }
+        Optional<StoredDocument> present = load(board);
+        if (present.map(StoredDocument::version).orElse(StoredDocument.NO_VERSION) != save.baseVersion()) {
+            return new SaveResult.Conflict(present.orElse(null));
+        }
+        StoredDocument document = new StoredDocument(save.state(), save.baseVersion() + 1);
+        documents.put(board, document);
+        observer.stored(board, document, save.compaction());
+        return new SaveResult.Saved(document.version());
+    }
+
+    /** @param onUnreadable is told when the process cannot get a board's document */
+    DocumentStore connect(SimulatedProcess process, Consumer<BoardId> onUnreadable) {
+        return new DocumentStore() {
+            @Override
+            public Optional<StoredDocument> load(BoardId board, String requestId) {
+                observer.began(false);
+                try {
+                    return call(board, () -> {
+                        if (has(board, Fault.CORRUPT) || has(board, Fault.NOT_FOUND)) {
+                            onUnreadable.accept(board);
+                        }
+                        return SimulatedStore.this.load(board);
+                    });
+                } catch (StoreException e) {
+                    onUnreadable.accept(board);
+                    throw e;
+                }
+            }
+
+            @Override
+            public SaveResult save(BoardId board, Save save) {
+                observer.began(true);
+                return call(board, () -> SimulatedStore.this.save(board, save));
+            }
+
+            @Override
+            public Absence absenceOf(BoardId board, String requestId) {
+                if (has(board, Fault.DELETED)) {
+                    return Absence.DELETED;
+                }
+                return documents.containsKey(board) ? Absence.UNCONFIRMED : Absence.LOST;
+            }
+
+            @Override
+            public String identity() {
+                return "the simulated store";
+            }
+
+            private <T> T call(BoardId board, Supplier<T> work) {
+                CompletableFuture<T> answer = new CompletableFuture<>();
+                loop.after(latency(board), () -> {
+                    if (has(board, Fault.FAILING)) {
+                        process.execute(
+                                () -> answer.completeExceptionally(new StoreException("Document store answered 503")));
+                        return;
+                    }
+                    T result = work.get();
+                    process.schedule(
+                            latency(board),
+                            has(board, Fault.LOSES_REPLIES)
+                                    ? () -> answer.completeExceptionally(
+                                            new StoreException("Document store failed: connection reset"))
+                                    : () -> answer.complete(result));
+                });
+                process.schedule(
+                        CALL_TIMEOUT,
+                        () -> answer.completeExceptionally(new StoreException("Document store failed: no answer")));
+                return Futures.await(answer);
+            }
+        };
+    }
+
+    private Duration latency(BoardId board) {
+        return has(board, Fault.SLOW) ? loop.between(100, 12_000) : loop.between(0.5, 30);
+    }
+}

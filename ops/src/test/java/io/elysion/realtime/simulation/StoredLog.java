@@ -1,0 +1,100 @@
+package io.elysion.realtime.simulation;
+
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.log.Entry;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.ParkedStates;
+import io.elysion.realtime.shared.log.Position;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** All that {@link InMemoryLog} holds of one board. Its fields are those of the board's keys in Redis. */
+final class StoredLog implements Cloneable {
+    boolean hasHead;
+    Instant deletedUntil;
+    String generation = "";
+    Head.Start start = new Head.Start(0, "", Instant.EPOCH);
+    Position last = new Position(0, "");
+    Position saved = last;
+    long version;
+    long bytes;
+    long savedBytes;
+    Instant savedAt;
+    Instant unsavedSince;
+    Author cause = Author.SERVER;
+    Duration debounce;
+    int failures;
+    String error;
+    String discard = "";
+    boolean isHurried;
+    boolean compact;
+    boolean compactAsked;
+    Instant missingSince;
+    Instant missingSeenAt;
+    Head.Seal seal;
+    Set<Long> retiring;
+
+    Instant due;
+    String claim;
+
+    NavigableMap<Long, Entry> entries = new TreeMap<>();
+    Map<String, Instant> leases = new HashMap<>();
+    Map<Long, String> authors = new HashMap<>();
+    Set<Long> retired = new HashSet<>();
+    List<ParkedStates.Parked> parked = new ArrayList<>();
+
+    Head head(Instant now) {
+        return new Head(
+                generation,
+                start,
+                last,
+                saved,
+                version,
+                bytes,
+                savedBytes,
+                savedAt,
+                unsavedSince,
+                cause,
+                failures,
+                error,
+                discard,
+                deletedUntil != null,
+                missingSince != null,
+                compact,
+                compactAsked,
+                seal,
+                null,
+                now);
+    }
+
+    /** Whether the log leads from the position to its end. */
+    boolean knows(Position position) {
+        if (position.number() >= last.number()) {
+            return position.equals(last);
+        }
+        Entry following = entries.get(position.number() + 1);
+        return following != null && following.before().equals(position);
+    }
+
+    StoredLog copy() {
+        try {
+            StoredLog copy = (StoredLog) clone();
+            copy.entries = new TreeMap<>(entries);
+            copy.leases = new HashMap<>(leases);
+            copy.authors = new HashMap<>(authors);
+            copy.retired = new HashSet<>(retired);
+            copy.parked = new ArrayList<>(parked);
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}

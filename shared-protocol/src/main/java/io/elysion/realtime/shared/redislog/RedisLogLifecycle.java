@@ -1,0 +1,114 @@
+package io.elysion.realtime.shared.redislog;
+
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.log.Envelope;
+import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.LogLifecycle;
+import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.shared.redis.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs each step as one script on the board's head. */
+final class RedisLogLifecycle implements LogLifecycle {
+    private static final Script CREATE = BoardScripts.load("create");
+    private static final Script RESTART = BoardScripts.load("restart");
+    private static final Script PURGE = BoardScripts.load("purge");
+    private static final Script MISSING = BoardScripts.load("missing");
+    private static final Script FOUND = BoardScripts.load("found");
+    private static final Script COMPACTED = BoardScripts.load("end-compaction");
+    private static final Script SEAL = BoardScripts.load("seal");
+    private static final Script UNSEAL = BoardScripts.load("unseal");
+
+    private final BoardScripts scripts;
+    private final String sender = UUID.randomUUID().toString();
+
+    RedisLogLifecycle(BoardScripts scripts) {
+        this.scripts = scripts;
+    }
+
+    @Override
+    public CompletableFuture<Head> create(BoardId board, String generation, long version, @Nullable Instant savedAt) {
+        return scripts.run(
+                        CREATE,
+                        board,
+                        Position.newAppendId(),
+                        generation,
+                        version,
+                        savedAt == null ? 0 : savedAt.toEpochMilli())
+                .thenApply(reply -> Replies.head(reply).orElseThrow());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> restart(BoardId board, Head head, Restart restart) {
+        return scripts.attempt(
+                RESTART,
+                board,
+                head.saved().number(),
+                head.saved().append(),
+                Position.newAppendId(),
+                Position.newAppendId(),
+                restart.cause().name().toLowerCase(Locale.ROOT),
+                restart.reason(),
+                restart.generation(),
+                restart.version(),
+                restart.parkAfter().number(),
+                restart.carried() == null ? "" : restart.carried().bytes());
+    }
+
+    @Override
+    public CompletableFuture<Duration> missing(BoardId board) {
+        return scripts.run(MISSING, board).thenApply(reply -> Duration.ofMillis(reply.number(0)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> found(BoardId board) {
+        return scripts.attempt(FOUND, board);
+    }
+
+    @Override
+    public CompletableFuture<Boolean> purge(BoardId board) {
+        return scripts.attempt(PURGE, board, TOMBSTONE_LIFETIME.toMillis());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> seal(BoardId board, Position last, String generation, Set<Long> retiring) {
+        return scripts.attempt(
+                SEAL,
+                board,
+                last.number(),
+                last.append(),
+                generation,
+                SEAL_LIFETIME.toMillis(),
+                retiring.stream().map(String::valueOf).collect(Collectors.joining(" ")));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> unseal(BoardId board, String sealGeneration, boolean rebuilt, long version) {
+        return scripts.attempt(
+                UNSEAL,
+                board,
+                sealGeneration,
+                rebuilt,
+                version,
+                Position.newAppendId(),
+                new Keys(board).docChannel(),
+                Envelope.of(sender, Envelope.RESET, new byte[0]).toJson());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> compactionEnded(BoardId board, boolean isRebuilt, String outcome) {
+        return scripts.attempt(
+                COMPACTED,
+                board,
+                isRebuilt ? CompactionOrders.State.REBUILT : CompactionOrders.State.NOT_REBUILT,
+                outcome);
+    }
+}

@@ -1,9 +1,0 @@
-#!lua flags=allow-oom
--- include board.lua
-local holder, lifetime = unpack(ARGV, 4)
-redis.call('ZADD', LEASES, NOW + lifetime, holder)
-redis.call('ZREMRANGEBYSCORE', LEASES, '-inf', NOW - DOUBT_MS)
-redis.call('PEXPIRE', LEASES, lifetime + DOUBT_MS)
-local unsaved_since, deleted = unpack(redis.call('HMGET', HEAD, 'unsavedSince', 'deleted'))
-if not unsaved_since and not deleted then expire_later() end
-return snapshot()
