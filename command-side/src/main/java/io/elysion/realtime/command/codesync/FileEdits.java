@@ -2,6 +2,8 @@ package io.elysion.realtime.command.codesync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Seed;
@@ -9,8 +11,6 @@ import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.crdt.content.Value;
 import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.RoomLayout;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;

@@ -2,13 +2,13 @@ package io.elysion.realtime.command.codesync;
 
 import static java.util.Objects.requireNonNull;
 
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.ContentKind;
 import io.elysion.realtime.shared.crdt.Deletion;
 import io.elysion.realtime.shared.crdt.Place;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Write;
-import io.elysion.realtime.shared.supabase.RoomLayout;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

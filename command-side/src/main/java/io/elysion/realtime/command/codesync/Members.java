@@ -1,8 +1,8 @@
 package io.elysion.realtime.command.codesync;
 
 import io.elysion.realtime.command.token.Role;
-import io.elysion.realtime.shared.supabase.Supabase;
-import io.elysion.realtime.shared.supabase.SupabaseException;
+import io.elysion.realtime.shared.codesync.Supabase;
+import io.elysion.realtime.shared.codesync.SupabaseException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package io.elysion.realtime.command.codesync;
 
-import io.elysion.realtime.shared.supabase.SupabaseException;
-import io.elysion.realtime.shared.supabase.Uuids;
+import io.elysion.realtime.shared.codesync.SupabaseException;
+import io.elysion.realtime.shared.codesync.Uuids;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;

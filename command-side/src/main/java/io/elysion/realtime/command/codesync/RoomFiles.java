@@ -2,10 +2,10 @@ package io.elysion.realtime.command.codesync;
 
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.RoomLayout;
-import io.elysion.realtime.shared.supabase.Uuids;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

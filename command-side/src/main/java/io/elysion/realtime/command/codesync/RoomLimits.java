@@ -1,7 +1,7 @@
 package io.elysion.realtime.command.codesync;
 
 import io.elysion.realtime.command.journal.LiveDocument;
-import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 
 /** The limits of CodeSync's settings. The two rates are for each socket. */
 public record RoomLimits(

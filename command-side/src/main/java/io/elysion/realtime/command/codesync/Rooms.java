@@ -7,12 +7,12 @@ import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Admission;
 import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.Supabase;
+import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.Supabase;
-import io.elysion.realtime.shared.supabase.SupabaseException;
 import java.time.InstantSource;
 import org.slf4j.LoggerFactory;
 

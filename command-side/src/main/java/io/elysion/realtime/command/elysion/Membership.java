@@ -2,7 +2,7 @@ package io.elysion.realtime.command.elysion;
 
 import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.command.socket.Connection;
-import io.elysion.realtime.shared.backend.BackendClient;
+import io.elysion.realtime.shared.elysion.BackendClient;
 import java.time.Duration;
 
 /** A token is checked once, and its socket outlives it. This is what keeps such a socket honest. */

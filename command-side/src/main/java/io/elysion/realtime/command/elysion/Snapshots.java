@@ -1,7 +1,6 @@
 package io.elysion.realtime.command.elysion;
 
 import io.elysion.realtime.command.http.CallRefusedException;
-import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.backend.BackendException;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
@@ -10,6 +9,8 @@ import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.elysion.Restore;
 import io.elysion.realtime.shared.limit.MemoryAccount;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.NoMemoryException;

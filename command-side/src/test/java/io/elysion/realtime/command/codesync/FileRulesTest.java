@@ -3,6 +3,8 @@ package io.elysion.realtime.command.codesync;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.elysion.realtime.command.codesync.FileRules.Finding;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;
@@ -10,8 +12,6 @@ import io.elysion.realtime.shared.crdt.Seed;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.crdt.content.Value;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.RoomLayout;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;

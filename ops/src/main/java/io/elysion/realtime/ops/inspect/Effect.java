@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -2,7 +2,7 @@ package io.elysion.realtime.ops.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.elysion.realtime.command.elysion.Element;
+import io.elysion.realtime.shared.elysion.Element;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.elysion.Element;
+import io.elysion.realtime.shared.elysion.Element;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;

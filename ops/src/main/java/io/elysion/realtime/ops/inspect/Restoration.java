@@ -1,13 +1,13 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.elysion.Restore;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.InexactContentException;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Structure;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.elysion.Restore;
 import java.time.Instant;
 import java.util.Set;
 import java.util.TreeSet;

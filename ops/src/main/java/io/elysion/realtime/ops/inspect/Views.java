@@ -1,8 +1,8 @@
 package io.elysion.realtime.ops.inspect;
 
-import io.elysion.realtime.command.elysion.Element;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.content.Content;
+import io.elysion.realtime.shared.elysion.Element;
 import java.util.Comparator;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;

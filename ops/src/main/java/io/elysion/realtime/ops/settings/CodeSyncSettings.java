@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.settings;
 
-import io.elysion.realtime.shared.supabase.RoomLayout;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package io.elysion.realtime.projection.store.http;
+package io.elysion.realtime.projection.elysion;
 
 import static io.elysion.realtime.projection.store.StoredDocument.NO_VERSION;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -11,9 +11,9 @@ import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.DocumentStoreContract;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
-import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.testing.DocumentApiStandIn;
 import io.elysion.realtime.shared.testing.LoopbackServer;

@@ -1,5 +1,8 @@
-package io.elysion.realtime.shared.backend;
+package io.elysion.realtime.shared.elysion;
 
+import io.elysion.realtime.shared.backend.BackendHttp;
+import io.elysion.realtime.shared.backend.BackendRequest;
+import io.elysion.realtime.shared.backend.BackendResponse;
 import java.net.URI;
 import java.time.InstantSource;
 

@@ -1,4 +1,4 @@
-package io.elysion.realtime.projection.store.supabase;
+package io.elysion.realtime.projection.codesync;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,12 +9,12 @@ import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Seed;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.port.StoreException;
-import io.elysion.realtime.shared.supabase.RoomLayout;
-import io.elysion.realtime.shared.supabase.Supabase;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.sql.SQLException;

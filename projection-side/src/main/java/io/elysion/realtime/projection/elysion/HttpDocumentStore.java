@@ -1,14 +1,14 @@
-package io.elysion.realtime.projection.store.http;
+package io.elysion.realtime.projection.elysion;
 
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
-import io.elysion.realtime.shared.backend.BackendClient;
 import io.elysion.realtime.shared.backend.BackendException;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.port.StoreException;
 import java.util.Optional;
 import java.util.regex.Matcher;

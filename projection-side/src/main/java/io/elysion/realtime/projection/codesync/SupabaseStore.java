@@ -1,15 +1,15 @@
-package io.elysion.realtime.projection.store.supabase;
+package io.elysion.realtime.projection.codesync;
 
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.codesync.Supabase;
+import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.port.StoreException;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.RoomLayout;
-import io.elysion.realtime.shared.supabase.Supabase;
-import io.elysion.realtime.shared.supabase.SupabaseException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

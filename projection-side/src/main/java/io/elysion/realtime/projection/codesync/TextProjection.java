@@ -1,14 +1,14 @@
-package io.elysion.realtime.projection.store.supabase;
+package io.elysion.realtime.projection.codesync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.shared.supabase.FileRows;
-import io.elysion.realtime.shared.supabase.RoomLayout;
-import io.elysion.realtime.shared.supabase.Uuids;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

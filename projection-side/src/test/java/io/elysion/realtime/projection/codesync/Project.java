@@ -1,9 +1,9 @@
-package io.elysion.realtime.projection.store.supabase;
+package io.elysion.realtime.projection.codesync;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import io.elysion.realtime.shared.supabase.Supabase;
+import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.testing.LoopbackServer;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;

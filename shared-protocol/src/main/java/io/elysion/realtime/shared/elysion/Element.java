@@ -1,4 +1,4 @@
-package io.elysion.realtime.command.elysion;
+package io.elysion.realtime.shared.elysion;
 
 import java.util.Set;
 import tools.jackson.databind.JsonNode;

@@ -1,4 +1,4 @@
-package io.elysion.realtime.shared.backend;
+package io.elysion.realtime.shared.elysion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.elysion.realtime.shared.supabase;
+package io.elysion.realtime.shared.codesync;
 
 import java.util.HashSet;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package io.elysion.realtime.command.elysion;
+package io.elysion.realtime.shared.elysion;
 
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;

@@ -1,4 +1,4 @@
-package io.elysion.realtime.shared.backend;
+package io.elysion.realtime.shared.elysion;
 
 import static io.elysion.realtime.shared.testing.LoopbackServer.reply;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +9,8 @@ import com.nimbusds.jose.crypto.MACVerifier;
 import com.nimbusds.jwt.SignedJWT;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
+import io.elysion.realtime.shared.backend.BackendException;
+import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.testing.LoopbackServer;
 import java.io.IOException;
 import java.lang.ref.WeakReference;

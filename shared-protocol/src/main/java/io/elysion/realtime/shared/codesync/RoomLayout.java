@@ -1,4 +1,4 @@
-package io.elysion.realtime.shared.supabase;
+package io.elysion.realtime.shared.codesync;
 
 import io.elysion.realtime.shared.crdt.Replica;
 import java.util.Set;

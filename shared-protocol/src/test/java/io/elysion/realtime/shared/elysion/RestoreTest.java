@@ -1,4 +1,4 @@
-package io.elysion.realtime.command.elysion;
+package io.elysion.realtime.shared.elysion;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

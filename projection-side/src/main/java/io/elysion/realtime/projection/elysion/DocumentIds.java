@@ -1,4 +1,4 @@
-package io.elysion.realtime.projection.store.http;
+package io.elysion.realtime.projection.elysion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
