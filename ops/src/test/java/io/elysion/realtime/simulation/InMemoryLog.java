@@ -50,6 +50,8 @@ final class InMemoryLog {
 
         default void restarted(BoardId board, LogLifecycle.Restart restart) {}
 
+        default void purged(BoardId board) {}
+
         default void parked(BoardId board, byte[] update) {}
     }
 
@@ -264,6 +266,7 @@ final class InMemoryLog {
     }
 
     boolean purge(BoardId board) {
+        observer.purged(board);
         boards.put(board, new StoredLog());
         of(board).deletedUntil = now().plus(LogLifecycle.TOMBSTONE_LIFETIME);
         announce(board);

@@ -189,6 +189,14 @@ final class Judge implements InMemoryLog.Observer {
     }
 
     @Override
+    public void purged(BoardId id) {
+        world.trace.add("log " + id + " is purged");
+        if (!of(id).isDeleted) {
+            violate(7, id + " was purged, although it was not deleted");
+        }
+    }
+
+    @Override
     public void parked(BoardId id, byte[] update) {
         world.trace.add("log " + id + " parks " + brief(Markers.in(update)));
         becameDurable(of(id), Markers.in(update));

@@ -29,7 +29,7 @@ public final class Simulate implements Callable<Integer> {
     long first = 1;
 
     @Option(names = "--seeds", paramLabel = "K", description = "How many seeds to run (default: ${DEFAULT-VALUE}).")
-    int seeds = 400;
+    int seeds = 300;
 
     @Option(names = "--json", description = "End with one line of JSON.")
     boolean json;

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 final class Simulation {
     private static final int ROUNDS = 3;
-    private static final int FAULTS_PER_ROUND = 9;
+    private static final int FAULTS_PER_ROUND = 12;
     private static final Duration ROUND = Duration.ofSeconds(30);
 
     /** Retries back off to 30 s, and after an outage the store is read again at doubling intervals. */
@@ -78,6 +78,11 @@ final class Simulation {
             waiting.clear();
         });
         arePeopleActive = false;
+        if (loop.chance(0.5)) {
+            world.trace.add("everyone closes their tab");
+            world.clients.forEach(Client::disconnect);
+            world.clients.forEach(Client::startNewCopy);
+        }
     }
 
     /**
@@ -124,7 +129,7 @@ final class Simulation {
                 strike.run();
             });
             if (moment == World.Moment.BATCH) {
-                world.clients.stream().filter(Client::isSynced).findFirst().ifPresent(client -> drag(client, 90));
+                world.clients.stream().filter(Client::isSynced).findFirst().ifPresent(client -> drag(client, 160));
             }
         });
     }
@@ -140,13 +145,12 @@ final class Simulation {
                 client.connect(loop.oneOf(world.nodes));
             } else if (loop.chance(0.05)) {
                 client.edit();
+            } else if (loop.chance(0.2)) {
+                // A tab that is closed takes its copy along, so the server cannot get an edit back from it.
+                client.startNewCopy();
             }
         } else if (loop.chance(List.of(0.01, 0.15, 0.4).get(idleness))) {
             client.disconnect();
-            // A tab that is closed takes its copy along, so the server cannot get an edit back from it.
-            if (loop.chance(0.4)) {
-                client.startNewCopy();
-            }
         } else {
             client.edit();
         }
@@ -160,7 +164,7 @@ final class Simulation {
     private void drag(Client client, int steps) {
         if (steps > 0 && arePeopleActive && client.isSynced()) {
             client.edit();
-            loop.after(loop.between(2, 6), () -> drag(client, steps - 1));
+            loop.after(loop.between(0.5, 2), () -> drag(client, steps - 1));
         }
     }
 
