@@ -40,7 +40,8 @@ final class AccessToken {
             return Optional.ofNullable(SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime())
                     .map(Date::toInstant)
                     .orElse(Instant.MAX);
-        } catch (ParseException e) {
+        } catch (ParseException | RuntimeException e) {
+ // Nimbus throws unchecked exceptions too. Supabase then refuses the token.
             return Instant.MAX;
         }
     }

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.elysion;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.command.document.BoardHandle;
@@ -7,7 +8,6 @@ import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.http.HttpCalls;
 import io.elysion.realtime.command.token.BackendTokens;
 import io.elysion.realtime.command.token.Bearer;
-import io.elysion.realtime.command.token.InvalidTokenException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.elysion.Restore;

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.elysion;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
@@ -9,7 +10,6 @@ import io.elysion.realtime.command.socket.SocketProtocol;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
-import io.elysion.realtime.command.token.InvalidTokenException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.Namespace;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.plain;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.http.HttpCalls;
@@ -11,7 +12,6 @@ import io.elysion.realtime.command.socket.Query;
 import io.elysion.realtime.command.token.Bearer;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
-import io.elysion.realtime.command.token.InvalidTokenException;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.content.Content;

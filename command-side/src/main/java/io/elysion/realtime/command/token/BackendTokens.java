@@ -1,5 +1,8 @@
 package io.elysion.realtime.command.token;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
+import io.elysion.realtime.shared.token.SignedTokens;
+import io.elysion.realtime.shared.token.TokenFault;
 import com.nimbusds.jwt.JWTClaimsSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +17,7 @@ public final class BackendTokens {
     private final InstantSource clock;
 
     public BackendTokens(String secret, InstantSource clock) {
-        this.tokens = new SignedTokens(secret, "elysion-business-backend");
+        this.tokens = new SignedTokens(secret, "elysion-business-backend", "elysion-realtime");
         this.clock = clock;
     }
 

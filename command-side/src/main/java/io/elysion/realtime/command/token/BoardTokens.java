@@ -1,5 +1,8 @@
 package io.elysion.realtime.command.token;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
+import io.elysion.realtime.shared.token.SignedTokens;
+import io.elysion.realtime.shared.token.TokenFault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jwt.JWTClaimsSet;
@@ -24,12 +27,16 @@ public final class BoardTokens {
     private final InstantSource clock;
 
     public BoardTokens(String secret, Redis redis, InstantSource clock) {
-        this.tokens = new SignedTokens(secret, "elysion-bff");
+        this.tokens = signedWith(secret);
         this.redis = redis;
         this.clock = clock;
     }
 
-    /** Blocks for up to a second. The caller still has to compare the board. */
+    public static SignedTokens signedWith(String secret) {
+ return new SignedTokens(secret, "elysion-bff", "elysion-realtime");
+ }
+
+ /** Blocks for up to a second. The caller still has to compare the board. */
     public Grant redeem(@Nullable String token) throws InvalidTokenException {
         Instant now = clock.instant();
         JWTClaimsSet claims = tokens.verify(token, now);

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.token;
 
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;

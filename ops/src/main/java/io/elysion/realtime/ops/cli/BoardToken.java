@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.cli;
 
+import io.elysion.realtime.command.token.BoardTokens;
 import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.JWSHeader;
@@ -25,21 +26,8 @@ record BoardToken(String board, String user, Access role, Duration lifetime, boo
     }
 
     String sign(Secret secret) {
-        Instant now = Instant.now();
-        JWTClaimsSet claims = new JWTClaimsSet.Builder()
-                .issuer("elysion-bff")
-                .audience("elysion-realtime")
-                .subject(user)
-                .claim("boardId", board)
-                .claim("role", role.toString())
-                .claim("iat", now.getEpochSecond())
-                .claim("exp", now.plus(lifetime).getEpochSecond())
-                .jwtID(singleUse ? UUID.randomUUID().toString() : null)
-                .build();
-        return secret.sign(
-                new JWSHeader.Builder(JWSAlgorithm.HS256)
-                        .type(JOSEObjectType.JWT)
-                        .build(),
-                claims);
+        JWTClaimsSet.Builder claims = new JWTClaimsSet.Builder()
+ .subject(user).claim("boardId", board).claim("role", role.toString()).jwtID(singleUse ? UUID.randomUUID().toString() : null);
+ return BoardTokens.signedWith(secret.value()).sign(claims, Instant.now(), lifetime);
     }
 }

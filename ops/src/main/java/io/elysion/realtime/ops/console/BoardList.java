@@ -1,5 +1,8 @@
 package io.elysion.realtime.ops.console;
 
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -26,6 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All boards, those with a problem first and then the most recently active. Only one page's heads are read. */
+@RestController
 final class BoardList {
     record Page(int total, long needingAttention, List<Row> boards) {}
 
@@ -71,14 +75,17 @@ final class BoardList {
         this.limits = limits;
     }
 
-    Page page(String search, long offset, long limit) {
-        String wanted = search.strip().toLowerCase(Locale.ROOT);
+    @GetMapping("/api/boards")
+    Page page(@RequestParam(defaultValue = "") String q, @RequestParam(defaultValue = "0") String offset, @RequestParam(defaultValue = "50") String limit) {
+        long skipped = Parameters.number("offset", offset, 0, Integer.MAX_VALUE);
+        long pageSize = Parameters.number("limit", limit, 1, 500);
+        String wanted = q.strip().toLowerCase(Locale.ROOT);
         Nodes nodes = Nodes.read(reports);
         List<Rank> found = ranks(nodes).stream()
                 .filter(rank -> rank.board.toString().toLowerCase(Locale.ROOT).contains(wanted))
                 .sorted(Rank.ORDER)
                 .toList();
-        List<Rank> shown = found.stream().skip(offset).limit(limit).toList();
+        List<Rank> shown = found.stream().skip(skipped).limit(pageSize).toList();
         Map<BoardId, Whereabouts> open =
                 Whereabouts.of(shown.stream().map(Rank::board).toList(), nodes, reports);
         List<CompletableFuture<Row>> rows = shown.stream()
@@ -139,7 +146,7 @@ final class BoardList {
                                 limits.maxBytes(rank.board.namespace()),
                                 head.map(Head::unsavedEntries).orElse(0L),
                                 open.mayHoldUnloggedEdits(),
-                                head.map(BoardDesk::oldestUnsavedMs).orElse(0L),
+                                head.map(BoardStatus::oldestUnsavedMs).orElse(0L),
                                 open.lastSave(head)));
     }
 
@@ -149,7 +156,7 @@ final class BoardList {
             case LATE -> nodes.whySavesAreLate();
             case DEGRADED -> "On " + String.join(", ", open.degradedOn());
             case NODE_SILENT -> "Was open on " + String.join(", ", open.silentOn());
-            case null, default -> head.map(BoardDesk::errorOf).orElse(null);
+            case null, default -> head.map(BoardStatus::errorOf).orElse(null);
         };
     }
 }

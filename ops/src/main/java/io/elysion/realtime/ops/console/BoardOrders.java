@@ -1,5 +1,9 @@
 package io.elysion.realtime.ops.console;
 
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -22,12 +26,13 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** What an operator can do to one board. An order that may have missed a node fails, and names the node. */
+@RestController
 final class BoardOrders {
     private static final Duration DEADLINE = Duration.ofSeconds(15);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
     /** @param before the board as it was when the order was given */
-    record Disconnected(@JsonUnwrapped BoardDesk.Details before, int disconnected) {}
+    record Disconnected(@JsonUnwrapped BoardStatus.Details before, int disconnected) {}
 
     /** @param missed each node that did not carry out the order, with the reason */
     private record Delivery(int sockets, List<String> missed) {
@@ -40,44 +45,47 @@ final class BoardOrders {
         }
     }
 
-    private final BoardLog log;
-    private final SaveQueue saveQueue;
+    private final Scheduler scheduler;
+ private final SaveWait saveWait;
     private final Orders orders;
     private final FleetReports reports;
-    private final BoardDesk desk;
+    private final BoardStatus status;
     private final Compactions compactions;
 
-    BoardOrders(BoardScripts scripts, FleetReports reports, BoardDesk desk, Compactions compactions) {
-        this.log = scripts.ports().entries();
-        this.saveQueue = scripts.ports().saveQueue();
+    BoardOrders(BoardScripts scripts, FleetReports reports, BoardStatus status, Compactions compactions, Scheduler scheduler) {
+ this.scheduler = scheduler;
+ this.saveWait = new SaveWait(scripts.ports().entries(), scripts.ports().saveQueue(), scheduler);
         this.orders = new Orders(scripts.redis());
         this.reports = reports;
-        this.desk = desk;
+        this.status = status;
         this.compactions = compactions;
     }
 
     /** The log lacks the edits of a degraded board, so the nodes hand in theirs before the log is saved. */
-    BoardDesk.Details save(BoardId board) {
+    @PostMapping("/api/board/save")
+ BoardStatus.Details save(@RequestParam BoardId board) {
         Delivery delivery = deliver(Orders.Kind.FLUSH, board);
-        if (desk.describe(board).unsaved() > 0 && !Nodes.read(reports).anySaves()) {
+        if (status.describe(board).unsaved() > 0 && !Nodes.read(reports).anySaves()) {
             throw new Refusal(
                     HttpStatus.SERVICE_UNAVAILABLE_503,
                     "No running node saves boards. Start one with ROLE=projection or ROLE=all.");
         }
-        new SaveWait(log, saveQueue, new ThreadScheduler()).await(board, DEADLINE);
+        saveWait.await(board, DEADLINE);
         delivery.requireComplete("Edits made there may be unsaved. The store holds all others.");
-        return desk.describe(board);
+        return status.describe(board);
     }
 
-    BoardDesk.Details compactWhenIdle(BoardId board) {
+    @PostMapping("/api/board/compact")
+ BoardStatus.Details compactWhenIdle(@RequestParam BoardId board) {
         // This refuses a board that does not exist.
-        desk.describe(board);
+        status.describe(board);
         compactions.order(board);
-        return desk.describe(board);
+        return status.describe(board);
     }
 
-    Disconnected disconnectEveryone(BoardId board) {
-        BoardDesk.Details before = desk.describe(board);
+    @PostMapping("/api/board/disconnect")
+ Disconnected disconnectEveryone(@RequestParam BoardId board) {
+        BoardStatus.Details before = status.describe(board);
         Delivery delivery = deliver(Orders.Kind.DISCONNECT, board);
         delivery.requireComplete(
                 "People there may still be connected. Connections closed elsewhere: " + delivery.sockets + ".");
@@ -89,15 +97,15 @@ final class BoardOrders {
         Set<String> addressed =
                 Nodes.read(reports).servingClients().stream().map(Member::id).collect(Collectors.toSet());
         String order = Futures.await(orders.give(kind, board));
-        long end = System.nanoTime() + DEADLINE.toNanos();
+        long end = scheduler.nanos() + DEADLINE.toNanos();
         while (true) {
-            LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+            scheduler.sleep(POLL_INTERVAL);
             List<Member> nodes = Nodes.read(reports).all().stream()
                     .filter(node -> addressed.contains(node.id()))
                     .toList();
             Map<String, Orders.Answer> answers = Futures.await(orders.answers(order));
             if (nodes.stream().allMatch(node -> node.isSilent() || answers.containsKey(node.id()))
-                    || System.nanoTime() - end >= 0) {
+                    || scheduler.nanos() - end >= 0) {
                 return new Delivery(
                         answers.values().stream()
                                 .mapToInt(Orders.Answer::sockets)

@@ -1,5 +1,7 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.runtime.Scheduler;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import io.elysion.realtime.ops.http.ErrorPage;
 import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
@@ -28,7 +30,7 @@ public final class Console implements AutoCloseable {
     private static final int MAX_THREADS = 12;
 
     private final ConsoleSettings settings;
-    private final Site site;
+    private final PageController pages = new PageController();
     private final Server server;
     private final ServerConnector connector;
 
@@ -40,22 +42,22 @@ public final class Console implements AutoCloseable {
             Fleet fleet,
             Vitals vitals,
             Trend trend,
-            Operator operator) {
+            Operator operator, Scheduler scheduler) {
         settings = node.console();
         FleetReports reports = new FleetReports(scripts.redis());
         BoardLimits limits = new BoardLimits(node);
         StoredBoards stored = new StoredBoards(storages, index);
         Compactions compactions = new Compactions(scripts, fleet, limits);
-        BoardDesk desk = new BoardDesk(scripts, index, stored, reports, compactions, limits);
-        site = new Site(new Api(
-                new OperatorTokens(settings.tokenSecret()),
-                new FleetView(scripts, reports, fleet.node(), vitals),
-                trend,
-                new BoardList(scripts, index, reports, limits),
-                stored,
-                desk,
-                new BoardOrders(scripts, reports, desk, compactions),
-                new HistoryDesk(operator)));
+        BoardStatus status = new BoardStatus(scripts, index, stored, reports, compactions, limits);
+        ServletContextHandler routes = ConsoleMvc.serving(
+ new OperatorTokens(settings.tokenSecret()),
+ pages,
+ new FleetController(new FleetView(scripts, reports, fleet.node(), vitals), trend),
+ new BoardList(scripts, index, reports, limits),
+ stored,
+ status,
+ new BoardOrders(scripts, reports, status, compactions, scheduler),
+ new HistoryController(operator));
 
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);
         threads.setName("console");
@@ -63,11 +65,13 @@ public final class Console implements AutoCloseable {
         server = new Server(threads);
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
+ // Parameters come from the query alone, never from a form in the body.
+ http.setFormEncodedMethods();
         http.setRequestHeaderSize(32 << 10);
         connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(http));
         connector.setHost(settings.address().getAddress().getHostAddress());
         server.addConnector(connector);
-        server.setHandler(site);
+        server.setHandler(routes);
         server.setErrorHandler(new ErrorPage());
     }
 
@@ -91,7 +95,7 @@ public final class Console implements AutoCloseable {
 
     /** Adds the whiteboard and returns the port, which is any free one if the default was taken. */
     public int offer(Whiteboard whiteboard) {
-        site.offer(whiteboard);
+        pages.offer(whiteboard);
         try {
             if (!server.isStarted()) {
                 listenOn(0);

@@ -1,11 +1,10 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.board.BoardId;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.Fields;
-
 /** Checks a request's query. A parameter that was ignored could make an order reach further than its sender meant. */
 final class Parameters {
     private static final Set<String> REPEATABLE = Set.of("root");
@@ -13,19 +12,33 @@ final class Parameters {
     private Parameters() {}
 
     /** @throws Refusal if the query has any other parameter, or repeats one that takes a single value */
-    static Fields of(Request request, List<String> known) {
-        Fields query = Request.extractQueryParameters(request);
-        for (Fields.Field field : query) {
-            if (!known.contains(field.getName())) {
-                throw new Refusal(
-                        HttpStatus.BAD_REQUEST_400,
-                        "Unknown parameter \"" + field.getName() + "\". This route takes "
-                                + (known.isEmpty() ? "none" : String.join(", ", known)));
+    static void requireOnly(List<String> known, HttpServletRequest request) {
+        request.getParameterMap().forEach((name, values) -> {
+            if (!known.contains(name)) {
+                throw badRequest("Unknown parameter \"" + name + "\". This route takes "
+                        + (known.isEmpty() ? "none" : String.join(", ", known)));
             }
-            if (field.getValues().size() > 1 && !REPEATABLE.contains(field.getName())) {
-                throw new Refusal(HttpStatus.BAD_REQUEST_400, field.getName() + " must be given only once");
+            if (values.length > 1 && !REPEATABLE.contains(name)) {
+                throw badRequest(name + " must be given only once");
             }
+        });
+    }
+
+    /** Stricter than Spring's conversion, which takes signs, spaces and hexadecimal numbers. */
+    static long number(String name, String text, long min, long max) {
+        long value = text.matches("[0-9]{1,18}") ? Long.parseLong(text) : -1;
+        if (value < min || value > max) {
+            throw badRequest(name + " must be a whole number from " + min + " to " + max);
         }
-        return query;
+        return value;
+    }
+
+    static BoardId board(String text) {
+        return BoardId.tryParse(text)
+                .orElseThrow(() -> badRequest("board must look like yjs/demo, docs/notes or rooms/<uuid>"));
+    }
+
+    static Refusal badRequest(String message) {
+        return new Refusal(HttpStatus.BAD_REQUEST_400, message);
     }
 }

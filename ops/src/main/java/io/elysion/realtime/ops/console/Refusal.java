@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.console;
 
+import org.eclipse.jetty.http.HttpStatus;
 /** A request that is answered with this status and {@code {"error": message}}. */
 final class Refusal extends RuntimeException {
     final int status;
@@ -8,4 +9,8 @@ final class Refusal extends RuntimeException {
         super(message, null, false, false);
         this.status = status;
     }
+
+static Refusal notFound() {
+ return new Refusal(HttpStatus.NOT_FOUND_404, "Not found");
+}
 }

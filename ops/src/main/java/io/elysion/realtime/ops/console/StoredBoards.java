@@ -1,5 +1,8 @@
 package io.elysion.realtime.ops.console;
 
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
@@ -13,18 +16,20 @@ import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
 
 /** Finds boards that only a store knows. Stores cannot list their boards, so that takes a whole name. */
+@RestController
 record StoredBoards(Storages storages, BoardIndex index) {
     record Found(List<String> boards) {}
 
     /** The boards with this id or name. Those that Redis had forgotten are listed again from now on. */
-    Found named(String text) {
-        String name = text.strip();
+    @GetMapping("/api/boards/named")
+ Found named(@RequestParam(defaultValue = "") String name) {
+ String wanted = name.strip();
         List<BoardId> candidates = new ArrayList<>();
         for (Namespace namespace : storages.byNamespace().keySet()) {
             String prefix = namespace.label() + "/";
-            candidates.add(new BoardId(namespace, name));
-            if (name.startsWith(prefix)) {
-                candidates.add(new BoardId(namespace, name.substring(prefix.length())));
+            candidates.add(new BoardId(namespace, wanted));
+            if (wanted.startsWith(prefix)) {
+                candidates.add(new BoardId(namespace, wanted.substring(prefix.length())));
             }
         }
         return new Found(candidates.stream()

@@ -1,5 +1,7 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -28,7 +30,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The fleet's last hour. It is kept in Redis, so every console shows the same, and whichever node is first samples. */
 public final class Trend implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Trend.class);
-    private static final RareWarning FAILED = new RareWarning(LOG);
+    
     private static final String SAMPLES = "elysion:{fleet}:trend";
     private static final String TURN = "elysion:{fleet}:trend-turn";
     private static final Duration EVERY = Duration.ofSeconds(2);
@@ -42,18 +44,17 @@ public final class Trend implements AutoCloseable {
     private final Redis redis;
     private final SaveQueue saveQueue;
     private final FleetReports reports;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofVirtual().name("trend").factory());
+    private final Loop loop;
 
-    public Trend(BoardScripts scripts) {
+    public Trend(BoardScripts scripts, Scheduler scheduler) {
+ this.loop = Loop.every(EVERY, scheduler, "trend", this::sampleIfFirst);
         this.redis = scripts.redis();
         this.saveQueue = scripts.ports().saveQueue();
         this.reports = new FleetReports(redis);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     public void start() {
-        timer.scheduleWithFixedDelay(this::sampleIfFirst, EVERY.toMillis(), EVERY.toMillis(), TimeUnit.MILLISECONDS);
+ loop.startAfter(EVERY);
     }
 
     private void sampleIfFirst() {
@@ -64,8 +65,6 @@ public final class Trend implements AutoCloseable {
             }
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Missed a sample");
-        } catch (RuntimeException e) {
-            FAILED.next().setCause(e).log("The fleet could not be sampled");
         }
     }
 
@@ -104,6 +103,6 @@ public final class Trend implements AutoCloseable {
 
     @Override
     public void close() {
-        timer.shutdownNow();
+        loop.close();
     }
 }

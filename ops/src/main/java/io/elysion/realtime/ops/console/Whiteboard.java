@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.console;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -18,17 +19,17 @@ public record Whiteboard(String server, BiFunction<String, String, String> token
     record Ticket(String server, String token) {}
 
     /** Any site can make a browser post here, and can point a name of its own at the loopback address. */
-    Ticket ticketFor(Request request) {
-        String host = String.valueOf(request.getHeaders().get(HttpHeader.HOST));
+    Ticket ticketFor(HttpServletRequest request) {
+        String host = String.valueOf(request.getHeader("Host"));
         if (!host.matches("(127\\.0\\.0\\.1|localhost)(:[0-9]+)?")
-                || !("http://" + host).equals(request.getHeaders().get(HttpHeader.ORIGIN))) {
+                || !("http://" + host).equals(request.getHeader("Origin"))) {
             throw new Refusal(HttpStatus.FORBIDDEN_403, "Only the whiteboard's own page gets tokens");
         }
-        Fields query = Parameters.of(request, List.of("board", "user"));
-        String board = Objects.toString(query.getValue("board"), "");
-        String user = Objects.toString(query.getValue("user"), "");
+        Parameters.requireOnly(List.of("board", "user"), request);
+        String board = Objects.toString(request.getParameter("board"), "");
+        String user = Objects.toString(request.getParameter("user"), "");
         if (board.isEmpty() || user.isBlank()) {
-            throw new Refusal(HttpStatus.BAD_REQUEST_400, "board and user must not be empty");
+            throw Parameters.badRequest( "board and user must not be empty");
         }
         return new Ticket(server, tokens.apply(board, user));
     }

@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.node;
 
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.ops.console.Console;
 import io.elysion.realtime.ops.console.Trend;
@@ -28,8 +29,8 @@ class ConsoleConfiguration {
     }
 
     @Bean
-    Trend trend(BoardScripts scripts) {
-        return new Trend(scripts);
+    Trend trend(BoardScripts scripts, Scheduler scheduler) {
+ return new Trend(scripts, scheduler);
     }
 
     @Bean
@@ -46,8 +47,8 @@ class ConsoleConfiguration {
             Fleet fleet,
             Vitals vitals,
             Trend trend,
-            Operator operator) {
-        return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator);
+            Operator operator, Scheduler scheduler) {
+ return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator, scheduler);
     }
 
     @Bean

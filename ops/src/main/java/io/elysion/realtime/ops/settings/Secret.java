@@ -15,16 +15,7 @@ public record Secret(String value) {
         return value.getBytes(UTF_8);
     }
 
-    /** A JSON Web Token with this secret as its HMAC key. */
-    public String sign(JWSHeader header, JWTClaimsSet claims) {
-        SignedJWT token = new SignedJWT(header, claims);
-        try {
-            token.sign(new MACSigner(bytes()));
-        } catch (JOSEException e) {
-            throw new IllegalStateException("A token could not be signed", e);
-        }
-        return token.serialize();
-    }
+    
 
     @Override
     public String toString() {

@@ -1,7 +1,8 @@
-package io.elysion.realtime.command.token;
+package io.elysion.realtime.shared.token;
 
 import java.util.Locale;
 
+/** Why a token was refused. */
 public enum TokenFault {
     MISSING,
     MALFORMED,

@@ -1,5 +1,8 @@
 package io.elysion.realtime.ops.console;
 
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
@@ -20,7 +23,8 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** How one board is doing. Nothing here loads it on a node. */
-final class BoardDesk {
+@RestController
+final class BoardStatus {
     private static final int MAX_PARKED_SHOWN = 20;
 
     /**
@@ -67,7 +71,7 @@ final class BoardDesk {
     private final Compactions compactions;
     private final BoardLimits limits;
 
-    BoardDesk(
+    BoardStatus(
             BoardScripts scripts,
             BoardIndex index,
             StoredBoards stored,
@@ -83,7 +87,8 @@ final class BoardDesk {
         this.limits = limits;
     }
 
-    Details describe(BoardId board) {
+    @GetMapping("/api/board")
+ Details describe(@RequestParam BoardId board) {
         // Read before the head, so that a finished compaction is never shown beside the old generation.
         Compactions.Status compaction = compactions.status(board);
         Optional<Head> head = headOf(board);
@@ -96,7 +101,7 @@ final class BoardDesk {
                     .orElseThrow(() ->
                             new Refusal(HttpStatus.NOT_FOUND_404, "Neither Redis nor the store has such a board"));
         }
-        long oldestUnsavedMs = head.map(BoardDesk::oldestUnsavedMs).orElse(0L);
+        long oldestUnsavedMs = head.map(BoardStatus::oldestUnsavedMs).orElse(0L);
         int failures = head.map(Head::failures).orElse(0);
         boolean isLate = failures == 0
                 && oldestUnsavedMs > limits.lateAfter(board.namespace()).toMillis();
@@ -121,7 +126,7 @@ final class BoardDesk {
                 isLate ? nodes.whySavesAreLate() : null,
                 open.lastSave(head),
                 failures,
-                head.map(BoardDesk::errorOf).orElse(null),
+                head.map(BoardStatus::errorOf).orElse(null),
                 parts);
     }
 

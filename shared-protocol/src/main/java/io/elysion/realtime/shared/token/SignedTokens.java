@@ -1,5 +1,8 @@
-package io.elysion.realtime.command.token;
+package io.elysion.realtime.shared.token;
 
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,32 +20,56 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What every token for this service must pass. Nimbus's claims verifier would not tell the faults apart. */
-final class SignedTokens {
-    static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(5);
-    private static final String AUDIENCE = "elysion-realtime";
+/**
+ * Signs and checks the HS256 tokens of one issuer for one audience. Nimbus parses them and checks the signature. The
+ * claims are checked here, because Nimbus's claims verifier does not tell the faults apart and accepts {@code "exp": null}.
+ */
+public final class SignedTokens {
+    /** How far the clock of another service may differ from ours. */
+    public static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(5);
 
-    private final MACVerifier signature;
+    private static final JWSHeader HEADER = new JWSHeader.Builder(JWSAlgorithm.HS256).type(JOSEObjectType.JWT).build();
+
+    private final MACSigner signer;
+    private final MACVerifier verifier;
     private final String issuer;
+    private final String audience;
 
-    SignedTokens(String secret, String issuer) {
+    public SignedTokens(String secret, String issuer, String audience) {
         try {
-            this.signature = new MACVerifier(secret.getBytes(UTF_8));
+            this.signer = new MACSigner(secret.getBytes(UTF_8));
+            this.verifier = new MACVerifier(secret.getBytes(UTF_8));
         } catch (JOSEException e) {
             throw new IllegalArgumentException("A secret needs at least 32 bytes", e);
         }
         this.issuer = issuer;
+        this.audience = audience;
+    }
+
+    /** Adds the issuer, the audience and the two times to the claims. */
+    public String sign(JWTClaimsSet.Builder claims, Instant now, Duration lifetime) {
+        SignedJWT token = new SignedJWT(HEADER, claims.issuer(issuer)
+                .audience(audience)
+                .claim("iat", now.getEpochSecond())
+                .claim("exp", now.plus(lifetime).getEpochSecond())
+                .build());
+        try {
+            token.sign(signer);
+        } catch (JOSEException e) {
+            throw new IllegalStateException("This JVM cannot sign with HS256", e);
+        }
+        return token.serialize();
     }
 
     /** Returns claims that have an expiration time. */
-    JWTClaimsSet verify(@Nullable String token, Instant now) throws InvalidTokenException {
+    public JWTClaimsSet verify(@Nullable String token, Instant now) throws InvalidTokenException {
         require(token != null && !token.isEmpty(), TokenFault.MISSING);
         JWTClaimsSet claims = signedClaimsOf(requireNonNull(token));
         require(
                 claims.getIssuer() != null && !claims.getAudience().isEmpty() && claims.getExpirationTime() != null,
                 TokenFault.MISSING_CLAIM);
         require(issuer.equals(claims.getIssuer()), TokenFault.WRONG_ISSUER);
-        require(claims.getAudience().contains(AUDIENCE), TokenFault.WRONG_AUDIENCE);
+        require(claims.getAudience().contains(audience), TokenFault.WRONG_AUDIENCE);
         require(claims.getExpirationTime().toInstant().isAfter(now.minus(CLOCK_TOLERANCE)), TokenFault.EXPIRED);
         require(
                 claims.getNotBeforeTime() == null
@@ -57,7 +84,7 @@ final class SignedTokens {
                     || !JWSAlgorithm.HS256.equals(jwt.getHeader().getAlgorithm())) {
                 throw new InvalidTokenException(TokenFault.WRONG_ALGORITHM);
             }
-            require(jwt.verify(signature), TokenFault.INVALID_SIGNATURE);
+            require(jwt.verify(verifier), TokenFault.INVALID_SIGNATURE);
             Map<String, Object> payload = jwt.getPayload().toJSONObject();
             require(payload != null, TokenFault.MALFORMED);
             Map<String, Object> claims = new HashMap<>(payload);
@@ -73,7 +100,7 @@ final class SignedTokens {
         }
     }
 
-    static void require(boolean condition, TokenFault otherwise) throws InvalidTokenException {
+    public static void require(boolean condition, TokenFault otherwise) throws InvalidTokenException {
         if (!condition) {
             throw new InvalidTokenException(otherwise);
         }

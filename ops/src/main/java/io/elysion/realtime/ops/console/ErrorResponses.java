@@ -1,0 +1,56 @@
+package io.elysion.realtime.ops.console;
+
+import org.springframework.web.util.DisconnectedClientHelper;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import io.elysion.realtime.projection.history.HistoryException;
+import org.eclipse.jetty.http.HttpException;
+import jakarta.servlet.http.HttpServletResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.ops.inspect.RefusedException;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import io.elysion.realtime.shared.log.SaveWait;
+import io.elysion.realtime.shared.port.StoreException;
+import org.eclipse.jetty.http.HttpStatus;
+/** Turns every failure into a status and {@code {"error": message}}. */
+@RestControllerAdvice
+final class ErrorResponses {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorResponses.class);
+
+    @ExceptionHandler
+    Map<String, String> answer(RuntimeException failure, HttpServletResponse response) {
+        Refusal refusal = refusalFor(failure);
+        response.setStatus(refusal.status);
+        if (refusal.status == HttpStatus.UNAUTHORIZED_401) {
+            response.setHeader("WWW-Authenticate", "Bearer");
+        }
+        return Map.of("error", String.valueOf(refusal.getMessage()));
+    }
+
+    private static Refusal refusalFor(RuntimeException failure) {
+        String message = String.valueOf(failure.getMessage());
+        return switch (failure) {
+            case Refusal refusal -> refusal;
+            case HistoryException e when e.kind() == HistoryException.Kind.MISSING -> new Refusal(HttpStatus.NOT_FOUND_404, message);
+            case HistoryException e -> new Refusal(HttpStatus.CONFLICT_409, message);
+            case RefusedException e -> new Refusal(HttpStatus.CONFLICT_409, message);
+            case RedisUnavailableException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
+            case StoreException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
+            case SaveWait.NotSavedException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
+            case NoMemoryException e -> new Refusal(
+                    HttpStatus.SERVICE_UNAVAILABLE_503,
+                    "This node has no memory to spare for a copy of the board. Use `elysion history` instead.");
+            case RuntimeException e when e instanceof HttpException -> Parameters.badRequest("The address is malformed");
+            default -> {
+                // The timeline cancels the requests that it no longer needs, which is no error.
+                if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {
+                    LOG.atError().setCause(failure).log("Console request failed");
+                }
+                yield new Refusal(HttpStatus.INTERNAL_SERVER_ERROR_500, "The request failed: see the node's log");
+            }
+        };
+    }
+}

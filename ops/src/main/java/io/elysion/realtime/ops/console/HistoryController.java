@@ -1,0 +1,112 @@
+package io.elysion.realtime.ops.console;
+
+import io.elysion.realtime.shared.board.BoardId;
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.Optional;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import java.util.Set;
+import io.elysion.realtime.ops.inspect.Description;
+import io.elysion.realtime.ops.inspect.Detail;
+import io.elysion.realtime.ops.inspect.Effect;
+import io.elysion.realtime.ops.inspect.Extent;
+import io.elysion.realtime.ops.inspect.Operator;
+import io.elysion.realtime.ops.inspect.Search;
+import io.elysion.realtime.ops.inspect.Timeline;
+import java.time.Instant;
+import java.util.List;
+import java.util.OptionalLong;
+import org.eclipse.jetty.http.HttpStatus;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A board's past, in the pieces that the timeline asks for. */
+@RestController
+@RequestMapping("/api/history")
+record HistoryController(Operator operator) {
+    private static final int MAX_ENTRIES = 10_000;
+    private static final int MAX_PREVIEWED = 8;
+
+    /**
+     * A drag, or a stretch of typing, is one change.
+     *
+     * @param excerpt the text that a search found, if the summary does not show it
+     */
+    record Change(
+            long firstPosition,
+            long position,
+            Instant time,
+            @Nullable String user,
+            String summary,
+            @Nullable String excerpt) {}
+
+    record Changes(List<Change> changes, List<String> damage) {}
+
+    record State(long position, Instant time, JsonNode content) {}
+
+    record Preview(int count, List<String> first) {}
+
+    /** @param undoAt the position that brings back what was there before; null if nothing had to change */
+    record Restored(@Nullable Long undoAt) {}
+
+    @GetMapping
+ Extent extent(@RequestParam BoardId board) {
+        return operator.timeline(board).extent();
+    }
+
+    @GetMapping("/changes")
+ Changes changes(@RequestParam BoardId board, @RequestParam(defaultValue = "") String from, @RequestParam(defaultValue = "") String to, @RequestParam(defaultValue = "") String q) {
+ long first = position("from", from);
+ long last = Parameters.number("to", to, first, first + MAX_ENTRIES - 1);
+ Search search = new Search(q);
+ Timeline.Page page = operator.timeline(board).gestures(first, last);
+        return new Changes(
+                page.rows().stream()
+                        .filter(search::matches)
+                        .map(row -> new Change(
+                                row.firstPosition(),
+                                row.position(),
+                                row.time(),
+                                row.user(),
+                                row.summary(Detail.PLAIN),
+                                search.excerptOf(row).orElse(null)))
+                        .toList(),
+                page.damage());
+    }
+
+    @GetMapping("/state")
+ State state(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam(defaultValue = "") String format) {
+        Timeline timeline = operator.timeline(board);
+        long position = position("at", at);
+        JsonNode content = switch (format) {
+            case "", "json" -> timeline.json(position);
+            case "excalidraw" -> timeline.scene(position);
+            default -> throw Parameters.badRequest("format must be json or excalidraw");
+        };
+        return new State(position, timeline.timeOf(position), content);
+    }
+
+    @GetMapping("/restore")
+ Preview previewRestore(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam Optional<Set<String>> root) {
+        List<Effect> effects = operator.previewRestore(board, position("at", at), root.orElse(Set.of()));
+        List<String> lines = new Description(effects).lines(Detail.PLAIN);
+        return new Preview(lines.size(), lines.stream().limit(MAX_PREVIEWED).toList());
+    }
+
+    @PostMapping("/restore")
+ Restored restore(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam Optional<Set<String>> root, @RequestAttribute String operatorName) {
+        OptionalLong before = operator.restore(
+                board,
+                position("at", at),
+                root.orElse(Set.of()),
+                operatorName);
+        return new Restored(before.isPresent() ? before.getAsLong() : null);
+    }
+
+    private static long position(String name, String text) {
+ return Parameters.number(name, text, 0, 1L << 53);
+    }
+}

@@ -1,0 +1,84 @@
+package io.elysion.realtime.ops.console;
+
+import org.springframework.web.bind.annotation.GetMapping;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import org.eclipse.jetty.http.MimeTypes;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.springframework.core.io.ClassPathResource;
+/** Serves the built pages from the jar. They hold no data, so they need no token. */
+@RestController
+final class PageController {
+    /** No segment starts with a dot, so no path leaves the folder. */
+    private static final Pattern ASSET = Pattern.compile("/(assets|fonts/\\w+)/\\w[\\w.-]*\\.(js|css|woff2|svg)");
+
+    /** The component library writes its theme into style elements, which the nonce admits. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; "
+            + "font-src 'self'; img-src 'self' data:; connect-src %s; base-uri 'none'; form-action 'none'; "
+            + "frame-ancestors 'none'";
+
+    private volatile @Nullable Whiteboard whiteboard;
+
+    void offer(Whiteboard whiteboard) {
+        this.whiteboard = whiteboard;
+    }
+
+    @GetMapping({"/", "/board"})
+    void console(HttpServletResponse response) throws IOException {
+        writePage("index.html", "'self'", response);
+    }
+
+    @GetMapping("/whiteboard")
+    void whiteboard(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        Whiteboard offered = whiteboard;
+        if (offered == null) {
+            notFound(request, response);
+        } else {
+            writePage("whiteboard.html", "'self' " + offered.server(), response);
+        }
+    }
+
+    @PostMapping("/whiteboard/token")
+    Whiteboard.Ticket ticket(HttpServletRequest request) {
+        return Optional.ofNullable(whiteboard).orElseThrow(Refusal::notFound).ticketFor(request);
+    }
+
+    /** An asset's name changes with its content, so browsers may keep it for good. */
+    @RequestMapping("/**")
+    void asset(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        String path = request.getRequestURI();
+        ClassPathResource asset = new ClassPathResource("pages" + path);
+        if (ASSET.matcher(path).matches() && asset.exists()) {
+            response.setContentType(MimeTypes.DEFAULTS.getMimeByExtension(path));
+            response.setHeader("Cache-Control", "max-age=31536000, immutable");
+            response.getOutputStream().write(asset.getContentAsByteArray());
+        } else {
+            notFound(request, response);
+        }
+    }
+
+    /** A browser gets the console's own page, which says that it has no such address. */
+    private void notFound(HttpServletRequest request, HttpServletResponse response) throws IOException {
+        if (!request.getMethod().equals("GET")) {
+            throw Refusal.notFound();
+        }
+        response.setStatus(HttpServletResponse.SC_NOT_FOUND);
+        console(response);
+    }
+
+    private static void writePage(String file, String connectSources, HttpServletResponse response) throws IOException {
+        String nonce = UUID.randomUUID().toString();
+        String html = new ClassPathResource("pages/" + file).getContentAsString(UTF_8);
+        response.setContentType("text/html;charset=utf-8");
+        response.setHeader("Content-Security-Policy", POLICY.formatted(nonce, connectSources));
+        response.getOutputStream().write(html.replace("{nonce}", nonce).getBytes(UTF_8));
+    }
+}
