@@ -36,7 +36,7 @@
     </dependency>
     <dependency>
       <groupId>io.github.resilience4j</groupId>
-      <artifactId>resilience4j-core</artifactId>
+      <artifactId>resilience4j-retry</artifactId>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>

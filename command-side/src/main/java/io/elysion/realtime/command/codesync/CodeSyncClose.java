@@ -39,19 +39,16 @@ enum CodeSyncClose implements CloseReason {
 
     static CodeSyncClose of(CloseCause cause) {
         return switch (cause) {
-            case MALFORMED -> MALFORMED;
-            case IDLE, UNAVAILABLE, STALE -> UNAVAILABLE;
+            case MALFORMED, TEXT_MESSAGE -> MALFORMED;
+            case IDLE, UNAVAILABLE, STALE, MISSING, ADMISSION_FAILED -> UNAVAILABLE;
             case NO_MEMORY -> NO_MEMORY;
             case GONE -> GONE;
-            case MISSING -> UNAVAILABLE;
             case OUT_OF_SYNC -> OUT_OF_SYNC;
             case DISCONNECTED -> DISCONNECTED;
             case SHUTDOWN -> SHUTDOWN;
-            case TEXT_MESSAGE -> MALFORMED;
             case MESSAGE_TOO_LARGE -> TOO_LARGE;
             case TOO_SLOW -> TOO_SLOW;
             case BUSY -> BUSY;
-            case ADMISSION_FAILED -> UNAVAILABLE;
         };
     }
 

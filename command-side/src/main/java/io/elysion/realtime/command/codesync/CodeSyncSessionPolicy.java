@@ -88,9 +88,7 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
         this.refused = refused;
     }
 
-    String user() {
-        return person.id();
-    }
+    
 
     /** Any thread. */
     void rechecked(Optional<Role> found) {

@@ -1,5 +1,10 @@
 package io.elysion.realtime.command.codesync;
 
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.command.membership.MembershipPoller;
+import static java.util.Objects.requireNonNull;
 import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
@@ -8,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Asks Supabase who someone is, and what they may do. Whatever is not a clear no is a {@link SupabaseException}. */
-record Members(Supabase supabase) {
+record Members(Supabase supabase, RoomFiles files) implements MembershipPoller.Source {
     /** Auth's own refusals. The gateway's 401 for a wrong server key has none of these codes. */
     private static final Set<String> BAD_TOKEN = Set.of(
             "bad_jwt",
@@ -30,8 +35,15 @@ record Members(Supabase supabase) {
         }
     }
 
-    Optional<Role> roleOf(String user, String room) {
-        return supabase.row("room_members", "role", Map.of("room_id", room, "user_id", user))
+    @Override
+ public Optional<Role> roleOf(BoardId room, Author user) {
+        return supabase.row("room_members", "role", Map.of("room_id", room.name(), "user_id", requireNonNull(user.user())))
                 .map(row -> Role.of(row.path("role").asString("")));
     }
+
+/** Files are deleted through Supabase, which tells nobody, so each round looks for that too. */
+@Override
+public void afterRoles(BoardHandle room) {
+ files.removeDeleted(room);
+}
 }

@@ -23,7 +23,7 @@ record MeteredSocket(Socket socket, Traffic traffic) implements Socket {
         socket.close(reason);
     }
 
-    Session meter(Session session, Runnable onLeave) {
+    Session meter(Session session) {
         return new Session() {
             @Override
             public void receive(byte[] message, Runnable handled) {
@@ -46,7 +46,7 @@ record MeteredSocket(Socket socket, Traffic traffic) implements Socket {
             @Override
             public void leave() {
                 session.leave();
-                onLeave.run();
+                
             }
         };
     }

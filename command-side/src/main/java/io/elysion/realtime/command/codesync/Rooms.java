@@ -1,5 +1,7 @@
 package io.elysion.realtime.command.codesync;
 
+import java.time.Duration;
+import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.document.BoardPolicy;
@@ -20,16 +22,18 @@ import org.slf4j.LoggerFactory;
 public final class Rooms {
     private static final RareWarning SUPABASE_FAILED = new RareWarning(LoggerFactory.getLogger(Rooms.class));
 
-    private final Boards boards;
+    private static final Duration RECHECK_EVERY = Duration.ofMinutes(1);
+
+ private final Boards boards;
     private final RoomLimits limits;
     private final Scheduler scheduler;
-    private final InstantSource clock;
+    
     private final RefusedUpdates refused;
     private final Members members;
     private final RoomKind kind;
     private final Seats seats;
     private final AdmittedTokens admittedTokens;
-    private final Rechecks rechecks;
+    private final MembershipPoller poller;
 
     public Rooms(
             Boards boards,
@@ -38,18 +42,19 @@ public final class Rooms {
             Supabase supabase,
             Redis redis,
             Scheduler scheduler,
-            InstantSource clock,
+            
             RefusedUpdates refused) {
         this.boards = boards;
         this.limits = limits;
         this.scheduler = scheduler;
-        this.clock = clock;
+        
         this.refused = refused;
-        this.members = new Members(supabase);
+        
         this.kind = new RoomKind(policy, new RoomFiles(new FileRows(supabase), limits.roomBytes()));
-        this.seats = new Seats(redis, limits);
+        this.members = new Members(supabase, kind.files());
+ this.seats = new Seats(redis, limits, scheduler);
         this.admittedTokens = new AdmittedTokens(redis);
-        this.rechecks = new Rechecks(members, kind.files()::removeDeleted, scheduler);
+        this.poller = new MembershipPoller(members, RECHECK_EVERY, Integer.MAX_VALUE, scheduler);
     }
 
     /** Makes this node's sockets count on the others, for as long as the scheduler runs. */
@@ -66,16 +71,18 @@ public final class Rooms {
         try {
             Person person = members.identify(token).orElse(null);
             if (person == null) {
-                boolean hasLapsed = token.hasExpired(clock.instant()) && admittedTokens.mayHold(token);
+                boolean hasLapsed = token.hasExpired(scheduler.instant()) && admittedTokens.mayHold(token);
                 return new Admission.Refused(hasLapsed ? CodeSyncClose.REFRESH : CodeSyncClose.INVALID_TOKEN, room);
             }
-            Role role = members.roleOf(person.id(), room).orElse(null);
+            Author author = new Author(person.id(), requestId);
+ BoardHandle board = boards.handle(kind, room);
+ Role role = members.roleOf(board.id(), author).orElse(null);
             if (role == null) {
                 return new Admission.Refused(CodeSyncClose.NOT_A_MEMBER, room);
             }
             return switch (seats.take(person.id(), room)) {
                 case Seats.Full full -> new Admission.Refused(full.reason(), room);
-                case Seats.Seat seat -> admitted(seat, person, role, token, new Author(person.id(), requestId));
+                case Seats.Seat seat -> admitted(board, seat, person, role, token, author);
             };
         } catch (SupabaseException e) {
             SUPABASE_FAILED
@@ -86,19 +93,17 @@ public final class Rooms {
         }
     }
 
-    private Admission admitted(Seats.Seat seat, Person person, Role role, AccessToken token, Author author) {
+    private Admission admitted(BoardHandle room, Seats.Seat seat, Person person, Role role, AccessToken token, Author author) {
         admittedTokens.remember(token);
-        BoardHandle room = boards.handle(kind, seat.room());
+        
         return new Admission.Admitted(room.id(), author, role.label(), connection -> {
-            connection.closeAfter(token.visitFrom(clock.instant()), CodeSyncClose.REFRESH);
+            connection.closeAfter(token.visitFrom(scheduler.instant()), CodeSyncClose.REFRESH);
             MeteredSocket socket = new MeteredSocket(connection, new Traffic(limits, scheduler::nanos));
             CodeSyncSessionPolicy participant =
                     new CodeSyncSessionPolicy(person, author, role, room, socket, kind.files(), scheduler, refused);
-            rechecks.add(room, participant);
-            return socket.meter(room.join(participant, socket), () -> {
-                rechecks.remove(room, participant);
-                seats.release(seat);
-            });
+            connection.onEnd(() -> seats.release(seat));
+ connection.onEnd(poller.watch(room, author, participant::rechecked));
+ return socket.meter(room.join(participant, socket));
         });
     }
 }

@@ -1,5 +1,8 @@
 package io.elysion.realtime.command.codesync;
 
+import io.elysion.realtime.shared.runtime.Retries;
+import io.github.resilience4j.retry.Retry;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.redis.Redis;
@@ -57,34 +60,24 @@ final class Seats {
 
     private final Redis redis;
     private final RoomLimits limits;
+ private final Retry whileFull;
     private final Set<Seat> held = new HashSet<>();
     private final Map<String, Integer> heldPerSet = new HashMap<>();
     private String node = UUID.randomUUID().toString();
     private long lastNumber;
     private volatile boolean missedCommand;
 
-    Seats(Redis redis, RoomLimits limits) {
-        this.redis = redis;
+    Seats(Redis redis, RoomLimits limits, Scheduler scheduler) {
+ int attempts = 1 + (int) PATIENCE.dividedBy(TRY_AGAIN_AFTER);
+ this.whileFull = Retry.of("seat", Retries.<Answer>upTo(attempts, scheduler, attempt -> TRY_AGAIN_AFTER).retryOnResult(answer -> answer instanceof Full).retryOnException(failure -> false).build());
+ this.redis = redis;
         this.limits = limits;
     }
 
     /** Blocks, for some seconds if the answer is no. */
     Answer take(String user, String room) {
-        long giveUpAt = System.nanoTime() + PATIENCE.toNanos();
-        while (true) {
-            boolean isLastTry = System.nanoTime() - giveUpAt >= 0;
-            Answer answer = tryToTake(user, room);
-            if (answer instanceof Seat || isLastTry) {
-                return answer;
-            }
-            try {
-                Thread.sleep(TRY_AGAIN_AFTER);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                return answer;
-            }
-        }
-    }
+        return whileFull.executeSupplier(() -> tryToTake(user, room));
+ }
 
     private Answer tryToTake(String user, String room) {
         Seat seat;

@@ -78,7 +78,10 @@ public final class ElysionEndpoint implements SocketProtocol {
                 board.id(),
                 author,
                 grant.role().label(),
-                connection -> membership.watch(policy, connection, board.join(policy, connection)));
+                connection -> {
+ membership.watch(board, policy, connection);
+ return board.join(policy, connection);
+ });
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class ElysionSessionPolicy implements SessionPolicy {
     private static final int BOARD_FULL = 4;
 
-    private final Grant grant;
+    
     private final Author author;
     private final @Nullable String generation;
     private final boolean wantsSaveState;
@@ -31,7 +31,7 @@ final class ElysionSessionPolicy implements SessionPolicy {
     /** @param generation of the client's copy: empty for one from before any rebuild, null on a first connection */
     ElysionSessionPolicy(
             Grant grant, Author author, @Nullable String generation, boolean wantsSaveState, SizeRule sizes) {
-        this.grant = grant;
+        
         this.author = author;
         this.generation = generation;
         this.wantsSaveState = wantsSaveState;
@@ -40,9 +40,7 @@ final class ElysionSessionPolicy implements SessionPolicy {
         this.role = grant.role();
     }
 
-    Grant grant() {
-        return grant;
-    }
+    
 
     Role role() {
         return role;

@@ -35,10 +35,9 @@ enum PlainClose implements CloseReason {
     static PlainClose of(CloseCause cause) {
         return switch (cause) {
             case MALFORMED -> MALFORMED;
-            case IDLE, UNAVAILABLE -> UNAVAILABLE;
+            case IDLE, UNAVAILABLE, MISSING -> UNAVAILABLE;
             case NO_MEMORY -> NO_MEMORY;
             case GONE -> GONE;
-            case MISSING -> UNAVAILABLE;
             case OUT_OF_SYNC -> OUT_OF_SYNC;
             case DISCONNECTED -> DISCONNECTED;
             case STALE -> STALE_COPY;

@@ -74,7 +74,16 @@ public final class Connection implements Socket {
         expiry = new TimedClose(reason, node.now() + time.toNanos());
     }
 
-    void close(CloseCause cause) {
+    public boolean isOpen() {
+ return closing.get() == null && !closure.isDone();
+ }
+
+ /** Runs the action when the socket has ended, or now if it has already. The action must not block. */
+ public void onEnd(Runnable action) {
+ var unused = closure.thenRun(action);
+ }
+
+ void close(CloseCause cause) {
         close(door.closeFor(cause));
     }
 
@@ -136,7 +145,7 @@ public final class Connection implements Socket {
         end(
                 close == null
                         ? Closure.byClient(code)
-                        : new Closure(close.reason().code(), close.reason().label()));
+                        : Closure.of(close.reason()));
         outbox.end(handled);
     }
 
@@ -167,7 +176,7 @@ public final class Connection implements Socket {
 
     private void hurry(CloseReason reason, long closingFor) {
         if (closingFor > 2 * CLOSE_GRACE_NANOS) {
-            end(new Closure(reason.code(), reason.label()));
+            end(Closure.of(reason));
             outbox.disconnect();
         } else if (closingFor > CLOSE_GRACE_NANOS) {
             sendClose();

@@ -29,6 +29,7 @@ final class FrameQueue {
     private final Deque<byte[]> messages = new ArrayDeque<>(2);
     private byte @Nullable [] pong;
     private boolean hasPing;
+ private boolean isClosed;
     private long bytes;
 
     /** The first messages, which the last write completed. They count until it is over. */
@@ -45,13 +46,16 @@ final class FrameQueue {
     }
 
     void add(byte[] message) {
+ if (isClosed) {
+ return;
+ }
         messages.add(message);
         bytes += (long) message.length + OutputBudget.FRAME_OVERHEAD_BYTES;
         budget.take(message);
     }
 
     void addPing() {
-        if (!hasPing) {
+        if (!hasPing && !isClosed) {
             hasPing = true;
             add(PING);
         }
@@ -63,8 +67,10 @@ final class FrameQueue {
 
     /** It goes first. Only the latest ping needs an answer. */
     void setPong(ByteBuffer payload) {
-        pong = new byte[payload.remaining()];
-        payload.get(pong);
+        if (!isClosed) {
+ pong = new byte[payload.remaining()];
+ payload.get(pong);
+ }
     }
 
     /** Called when the last write is over. Empty if nothing waits. */
@@ -131,8 +137,16 @@ final class FrameQueue {
                 : out.put((byte) TWO_BYTE_LENGTH).putShort((short) length);
     }
 
-    /** Nothing may be added afterwards, since a message may have been cut short. */
-    void clear() {
+    /** From now on, whatever is added is ignored. Returns false if that was so already. */
+ boolean close() {
+ boolean wasOpen = !isClosed;
+ isClosed = true;
+ return wasOpen;
+ }
+
+ /** Drops what waits. That may cut a message short, so the queue is closed too. */
+ void discard() {
+ isClosed = true;
         remove(messages.size());
         inLastWrite = 0;
         pong = null;

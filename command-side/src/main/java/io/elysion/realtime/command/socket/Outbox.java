@@ -30,7 +30,7 @@ final class Outbox {
     private final FrameQueue queue;
     private final Writer writer = new Writer();
     private @Nullable Runnable afterQueued;
-    private boolean isShut;
+    
     private long writes;
     private long writesAtLastLook;
     private long writesWhenMoving = -1;
@@ -52,9 +52,7 @@ final class Outbox {
         if (queue.bytes() > maxQueuedBytes) {
             return CloseCause.TOO_SLOW;
         }
-        if (!isShut) {
-            queue.add(message);
-        }
+        queue.add(message);
         return null;
     }
 
@@ -69,18 +67,14 @@ final class Outbox {
 
     void ping() {
         synchronized (this) {
-            if (!isShut) {
-                queue.addPing();
-            }
+            queue.addPing();
         }
         flush();
     }
 
     void pong(ByteBuffer payload) {
         synchronized (this) {
-            if (!isShut) {
-                queue.setPong(payload);
-            }
+            queue.setPong(payload);
         }
         flush();
     }
@@ -106,10 +100,9 @@ final class Outbox {
 
     void closeAfterQueued(CloseReason reason) {
         synchronized (this) {
-            if (isShut) {
-                return;
-            }
-            isShut = true;
+            if (!queue.close()) {
+ return;
+ }
             afterQueued = () -> session.close(reason.code(), reason.text(), Callback.NOOP);
         }
         flush();
@@ -119,8 +112,7 @@ final class Outbox {
     void end(Runnable then) {
         session.setIdleTimeout(LAST_WRITE_PATIENCE);
         synchronized (this) {
-            isShut = true;
-            queue.clear();
+            queue.discard();
             afterQueued = then;
         }
         flush();
@@ -173,8 +165,7 @@ final class Outbox {
         /** It goes on iterating, for the action that waits. */
         private void giveUp(Throwable failure) {
             synchronized (Outbox.this) {
-                isShut = true;
-                queue.clear();
+                queue.discard();
             }
             session.processConnectionError(failure, Callback.NOOP);
             succeeded();

@@ -89,7 +89,7 @@ public final class Sockets {
         // The first demand comes before anyone else can make one.
         connection.inbox().readOn();
         open.add(connection);
-        var unused = connection.closure().thenRun(() -> open.remove(connection));
+        connection.onEnd(() -> open.remove(connection));
 
         Thread.startVirtualThread(() -> {
             try (Author.Scope scope = new Author(null, requestId).inLogs()) {

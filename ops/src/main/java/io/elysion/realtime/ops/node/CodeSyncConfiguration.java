@@ -60,7 +60,6 @@ class CodeSyncConfiguration {
                 supabase,
                 redis,
                 scheduler,
-                InstantSource.system(),
                 new RefusedUpdates(registry));
     }
 

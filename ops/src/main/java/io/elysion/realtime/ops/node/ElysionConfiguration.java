@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.node;
 
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.document.BoardPolicy;
@@ -73,8 +74,8 @@ class ElysionConfiguration {
     }
 
     @Bean
-    Membership elysionMembership(Optional<BackendClient> backend) {
-        return backend.map(client -> Membership.recheckedBy(client, settings.membershipRecheck()))
+    Membership elysionMembership(Optional<BackendClient> backend, Scheduler scheduler) {
+        return backend.map(client -> Membership.recheckedBy(client, settings.membershipRecheck(), scheduler))
                 .orElseGet(() -> Membership.expiringAfter(settings.socketMaxAge()));
     }
 

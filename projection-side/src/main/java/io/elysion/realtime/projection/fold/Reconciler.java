@@ -1,8 +1,8 @@
 package io.elysion.realtime.projection.fold;
 
+import io.elysion.realtime.shared.runtime.Retries;
 import static java.util.Objects.requireNonNull;
 
-import io.elysion.realtime.projection.store.Retries;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;

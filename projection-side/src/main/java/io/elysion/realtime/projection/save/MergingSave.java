@@ -1,6 +1,6 @@
 package io.elysion.realtime.projection.save;
 
-import io.elysion.realtime.projection.store.Retries;
+import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.Storage;

@@ -1,9 +1,9 @@
 package io.elysion.realtime.projection.save;
 
+import io.elysion.realtime.shared.runtime.Retries;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.projection.compaction.Compactor;
-import io.elysion.realtime.projection.store.Retries;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;

@@ -1,6 +1,5 @@
-package io.elysion.realtime.projection.store;
+package io.elysion.realtime.shared.runtime;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
 import java.util.function.IntFunction;
