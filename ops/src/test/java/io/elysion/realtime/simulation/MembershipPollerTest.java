@@ -1,18 +1,21 @@
 package io.elysion.realtime.simulation;
 
-import java.util.ArrayList;
-import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.shared.board.BoardId;
-import java.time.Duration;
-import java.util.List;
-import io.elysion.realtime.command.membership.MembershipPoller;
-import io.elysion.realtime.shared.board.Namespace;
-import java.util.Optional;
-import io.elysion.realtime.shared.runtime.Scheduler;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.membership.MembershipPoller;
+import io.elysion.realtime.command.token.Role;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
 class MembershipPollerTest implements MembershipPoller.Source {
     private static final Duration INTERVAL = Duration.ofSeconds(15);
     private static final Duration ANSWER_TIME = Duration.ofSeconds(2);
@@ -94,8 +97,12 @@ class MembershipPollerTest implements MembershipPoller.Source {
     private Runnable watch(String board, String user) {
         BoardId id = new BoardId(Namespace.ELYSION, board);
         // The poller asks a board for nothing but its id.
-        BoardHandle handle = (BoardHandle) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {BoardHandle.class}, (proxy, method, arguments) -> id);
-        return poller.watch(handle, new Author(user, null), role -> answers.add(user + " is " + role.map(Role::label).orElse("nobody")));
+        BoardHandle handle = (BoardHandle) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {BoardHandle.class}, (proxy, method, arguments) -> id);
+        return poller.watch(
+                handle,
+                new Author(user, null),
+                role -> answers.add(user + " is " + role.map(Role::label).orElse("nobody")));
     }
 
     private void pass(int seconds) {

@@ -41,7 +41,7 @@ final class AccessToken {
                     .map(Date::toInstant)
                     .orElse(Instant.MAX);
         } catch (ParseException | RuntimeException e) {
- // Nimbus throws unchecked exceptions too. Supabase then refuses the token.
+            // Nimbus throws unchecked exceptions too. Supabase then refuses the token.
             return Instant.MAX;
         }
     }

@@ -88,8 +88,6 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
         this.refused = refused;
     }
 
-    
-
     /** Any thread. */
     void rechecked(Optional<Role> found) {
         role = found.orElse(Role.VIEWER);

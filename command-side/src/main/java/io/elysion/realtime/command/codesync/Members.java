@@ -1,11 +1,12 @@
 package io.elysion.realtime.command.codesync;
 
-import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.command.membership.MembershipPoller;
 import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.token.Role;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
 import java.util.Map;
@@ -36,14 +37,15 @@ record Members(Supabase supabase, RoomFiles files) implements MembershipPoller.S
     }
 
     @Override
- public Optional<Role> roleOf(BoardId room, Author user) {
-        return supabase.row("room_members", "role", Map.of("room_id", room.name(), "user_id", requireNonNull(user.user())))
+    public Optional<Role> roleOf(BoardId room, Author user) {
+        return supabase.row(
+                        "room_members", "role", Map.of("room_id", room.name(), "user_id", requireNonNull(user.user())))
                 .map(row -> Role.of(row.path("role").asString("")));
     }
 
-/** Files are deleted through Supabase, which tells nobody, so each round looks for that too. */
-@Override
-public void afterRoles(BoardHandle room) {
- files.removeDeleted(room);
-}
+    /** Files are deleted through Supabase, which tells nobody, so each round looks for that too. */
+    @Override
+    public void afterRoles(BoardHandle room) {
+        files.removeDeleted(room);
+    }
 }

@@ -46,7 +46,6 @@ record MeteredSocket(Socket socket, Traffic traffic) implements Socket {
             @Override
             public void leave() {
                 session.leave();
-                
             }
         };
     }

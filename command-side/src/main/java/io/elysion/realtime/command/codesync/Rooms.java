@@ -1,10 +1,9 @@
 package io.elysion.realtime.command.codesync;
 
-import java.time.Duration;
-import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Admission;
 import io.elysion.realtime.command.token.Role;
@@ -15,7 +14,7 @@ import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
-import java.time.InstantSource;
+import java.time.Duration;
 import org.slf4j.LoggerFactory;
 
 /** Lets people into rooms. */
@@ -24,10 +23,10 @@ public final class Rooms {
 
     private static final Duration RECHECK_EVERY = Duration.ofMinutes(1);
 
- private final Boards boards;
+    private final Boards boards;
     private final RoomLimits limits;
     private final Scheduler scheduler;
-    
+
     private final RefusedUpdates refused;
     private final Members members;
     private final RoomKind kind;
@@ -42,17 +41,16 @@ public final class Rooms {
             Supabase supabase,
             Redis redis,
             Scheduler scheduler,
-            
             RefusedUpdates refused) {
         this.boards = boards;
         this.limits = limits;
         this.scheduler = scheduler;
-        
+
         this.refused = refused;
-        
+
         this.kind = new RoomKind(policy, new RoomFiles(new FileRows(supabase), limits.roomBytes()));
         this.members = new Members(supabase, kind.files());
- this.seats = new Seats(redis, limits, scheduler);
+        this.seats = new Seats(redis, limits, scheduler);
         this.admittedTokens = new AdmittedTokens(redis);
         this.poller = new MembershipPoller(members, RECHECK_EVERY, Integer.MAX_VALUE, scheduler);
     }
@@ -75,8 +73,8 @@ public final class Rooms {
                 return new Admission.Refused(hasLapsed ? CodeSyncClose.REFRESH : CodeSyncClose.INVALID_TOKEN, room);
             }
             Author author = new Author(person.id(), requestId);
- BoardHandle board = boards.handle(kind, room);
- Role role = members.roleOf(board.id(), author).orElse(null);
+            BoardHandle board = boards.handle(kind, room);
+            Role role = members.roleOf(board.id(), author).orElse(null);
             if (role == null) {
                 return new Admission.Refused(CodeSyncClose.NOT_A_MEMBER, room);
             }
@@ -93,17 +91,18 @@ public final class Rooms {
         }
     }
 
-    private Admission admitted(BoardHandle room, Seats.Seat seat, Person person, Role role, AccessToken token, Author author) {
+    private Admission admitted(
+            BoardHandle room, Seats.Seat seat, Person person, Role role, AccessToken token, Author author) {
         admittedTokens.remember(token);
-        
+
         return new Admission.Admitted(room.id(), author, role.label(), connection -> {
             connection.closeAfter(token.visitFrom(scheduler.instant()), CodeSyncClose.REFRESH);
             MeteredSocket socket = new MeteredSocket(connection, new Traffic(limits, scheduler::nanos));
             CodeSyncSessionPolicy participant =
                     new CodeSyncSessionPolicy(person, author, role, room, socket, kind.files(), scheduler, refused);
             connection.onEnd(() -> seats.release(seat));
- connection.onEnd(poller.watch(room, author, participant::rechecked));
- return socket.meter(room.join(participant, socket));
+            connection.onEnd(poller.watch(room, author, participant::rechecked));
+            return socket.meter(room.join(participant, socket));
         });
     }
 }

@@ -1,13 +1,13 @@
 package io.elysion.realtime.command.codesync;
 
-import io.elysion.realtime.shared.runtime.Retries;
-import io.github.resilience4j.retry.Retry;
-import io.elysion.realtime.shared.runtime.Scheduler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
 import io.elysion.realtime.shared.redis.ScriptReply;
+import io.elysion.realtime.shared.runtime.Retries;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import io.github.resilience4j.retry.Retry;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
 import java.util.HashMap;
@@ -60,7 +60,7 @@ final class Seats {
 
     private final Redis redis;
     private final RoomLimits limits;
- private final Retry whileFull;
+    private final Retry whileFull;
     private final Set<Seat> held = new HashSet<>();
     private final Map<String, Integer> heldPerSet = new HashMap<>();
     private String node = UUID.randomUUID().toString();
@@ -68,16 +68,21 @@ final class Seats {
     private volatile boolean missedCommand;
 
     Seats(Redis redis, RoomLimits limits, Scheduler scheduler) {
- int attempts = 1 + (int) PATIENCE.dividedBy(TRY_AGAIN_AFTER);
- this.whileFull = Retry.of("seat", Retries.<Answer>upTo(attempts, scheduler, attempt -> TRY_AGAIN_AFTER).retryOnResult(answer -> answer instanceof Full).retryOnException(failure -> false).build());
- this.redis = redis;
+        int attempts = 1 + (int) PATIENCE.dividedBy(TRY_AGAIN_AFTER);
+        this.whileFull = Retry.of(
+                "seat",
+                Retries.<Answer>upTo(attempts, scheduler, attempt -> TRY_AGAIN_AFTER)
+                        .retryOnResult(answer -> answer instanceof Full)
+                        .retryOnException(failure -> false)
+                        .build());
+        this.redis = redis;
         this.limits = limits;
     }
 
     /** Blocks, for some seconds if the answer is no. */
     Answer take(String user, String room) {
         return whileFull.executeSupplier(() -> tryToTake(user, room));
- }
+    }
 
     private Answer tryToTake(String user, String room) {
         Seat seat;

@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.elysion;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.command.document.BoardHandle;
@@ -13,6 +12,7 @@ import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.elysion.Restore;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;

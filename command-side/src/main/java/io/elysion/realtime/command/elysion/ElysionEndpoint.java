@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.elysion;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
@@ -12,6 +11,7 @@ import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.function.Function;
@@ -74,14 +74,10 @@ public final class ElysionEndpoint implements SocketProtocol {
                 query.get("generation"),
                 "1".equals(query.get("status")),
                 limits.ruleFor(board.id(), grant.user()));
-        return new Admission.Admitted(
-                board.id(),
-                author,
-                grant.role().label(),
-                connection -> {
- membership.watch(board, policy, connection);
- return board.join(policy, connection);
- });
+        return new Admission.Admitted(board.id(), author, grant.role().label(), connection -> {
+            membership.watch(board, policy, connection);
+            return board.join(policy, connection);
+        });
     }
 
     @Override

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class ElysionSessionPolicy implements SessionPolicy {
     private static final int BOARD_FULL = 4;
 
-    
     private final Author author;
     private final @Nullable String generation;
     private final boolean wantsSaveState;
@@ -31,7 +30,7 @@ final class ElysionSessionPolicy implements SessionPolicy {
     /** @param generation of the client's copy: empty for one from before any rebuild, null on a first connection */
     ElysionSessionPolicy(
             Grant grant, Author author, @Nullable String generation, boolean wantsSaveState, SizeRule sizes) {
-        
+
         this.author = author;
         this.generation = generation;
         this.wantsSaveState = wantsSaveState;
@@ -39,8 +38,6 @@ final class ElysionSessionPolicy implements SessionPolicy {
         this.viewerRule = new ViewerRule(grant, sizes.maxUpdateBytes());
         this.role = grant.role();
     }
-
-    
 
     Role role() {
         return role;

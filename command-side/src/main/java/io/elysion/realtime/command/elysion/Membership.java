@@ -1,24 +1,26 @@
 package io.elysion.realtime.command.elysion;
 
-import io.elysion.realtime.shared.elysion.BackendClient;
-import io.elysion.realtime.shared.board.Author;
+import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.membership.MembershipPoller;
+import io.elysion.realtime.command.socket.Connection;
+import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
-import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.command.socket.Connection;
+import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.spi.LoggingEventBuilder;
-import io.elysion.realtime.command.membership.MembershipPoller;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.elysion.realtime.command.token.Role;
-import io.elysion.realtime.shared.runtime.Scheduler;
-import static java.util.Objects.requireNonNull;
+import tools.jackson.databind.json.JsonMapper;
+
 /** Ends the access of a socket whose user was removed from the board after its token was checked. */
 public final class Membership {
     private static final Logger log = LoggerFactory.getLogger(Membership.class);
@@ -36,7 +38,8 @@ public final class Membership {
     /** Asks the business backend about everyone who is connected. A zero interval never asks. */
     public static Membership recheckedBy(BackendClient backend, Duration interval, Scheduler scheduler) {
         MembershipPoller.Source source = (board, user) -> roleOf(backend, board, user);
-        return new Membership(interval.isZero() ? null : new MembershipPoller(source, interval, CALLS_AT_ONCE, scheduler), null);
+        return new Membership(
+                interval.isZero() ? null : new MembershipPoller(source, interval, CALLS_AT_ONCE, scheduler), null);
     }
 
     /** For boards with no backend to ask: a socket is closed at this age, and its client needs a valid token again. */

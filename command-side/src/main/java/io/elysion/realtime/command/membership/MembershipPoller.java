@@ -1,28 +1,30 @@
 package io.elysion.realtime.command.membership;
 
+import static java.util.Objects.requireNonNull;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.token.Role;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.shared.board.BoardId;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-import io.elysion.realtime.shared.runtime.Futures;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Queue;
-import io.elysion.realtime.shared.limit.RareWarning;
-import io.elysion.realtime.command.token.Role;
-import io.elysion.realtime.shared.runtime.Scheduler;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
 /**
  * Asks at intervals which role each connected user has, since a socket outlives the token that admitted it. Each board
  * has its own rounds, with one question for each user. A question that fails changes nothing.

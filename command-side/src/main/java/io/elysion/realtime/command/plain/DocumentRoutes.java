@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.plain;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.http.HttpCalls;
@@ -17,6 +16,7 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.plain;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
@@ -14,6 +13,7 @@ import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Duration;

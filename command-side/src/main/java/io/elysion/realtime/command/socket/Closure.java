@@ -8,10 +8,10 @@ record Closure(int code, String label) {
     static final Closure DEAD = new Closure(StatusCode.NO_CLOSE, "no_pong");
 
     static Closure of(CloseReason reason) {
- return new Closure(reason.code(), reason.label());
- }
+        return new Closure(reason.code(), reason.label());
+    }
 
- static Closure byClient(int code) {
+    static Closure byClient(int code) {
         return new Closure(code, code == StatusCode.NO_CLOSE ? "connection_lost" : "client");
     }
 }

@@ -75,15 +75,15 @@ public final class Connection implements Socket {
     }
 
     public boolean isOpen() {
- return closing.get() == null && !closure.isDone();
- }
+        return closing.get() == null && !closure.isDone();
+    }
 
- /** Runs the action when the socket has ended, or now if it has already. The action must not block. */
- public void onEnd(Runnable action) {
- var unused = closure.thenRun(action);
- }
+    /** Runs the action when the socket has ended, or now if it has already. The action must not block. */
+    public void onEnd(Runnable action) {
+        var unused = closure.thenRun(action);
+    }
 
- void close(CloseCause cause) {
+    void close(CloseCause cause) {
         close(door.closeFor(cause));
     }
 
@@ -142,10 +142,7 @@ public final class Connection implements Socket {
     /** @param handled lets Jetty answer the client's close */
     void onEnded(int code, Runnable handled) {
         TimedClose close = closing.get();
-        end(
-                close == null
-                        ? Closure.byClient(code)
-                        : Closure.of(close.reason()));
+        end(close == null ? Closure.byClient(code) : Closure.of(close.reason()));
         outbox.end(handled);
     }
 

@@ -29,7 +29,7 @@ final class FrameQueue {
     private final Deque<byte[]> messages = new ArrayDeque<>(2);
     private byte @Nullable [] pong;
     private boolean hasPing;
- private boolean isClosed;
+    private boolean isClosed;
     private long bytes;
 
     /** The first messages, which the last write completed. They count until it is over. */
@@ -46,9 +46,9 @@ final class FrameQueue {
     }
 
     void add(byte[] message) {
- if (isClosed) {
- return;
- }
+        if (isClosed) {
+            return;
+        }
         messages.add(message);
         bytes += (long) message.length + OutputBudget.FRAME_OVERHEAD_BYTES;
         budget.take(message);
@@ -68,9 +68,9 @@ final class FrameQueue {
     /** It goes first. Only the latest ping needs an answer. */
     void setPong(ByteBuffer payload) {
         if (!isClosed) {
- pong = new byte[payload.remaining()];
- payload.get(pong);
- }
+            pong = new byte[payload.remaining()];
+            payload.get(pong);
+        }
     }
 
     /** Called when the last write is over. Empty if nothing waits. */
@@ -138,15 +138,15 @@ final class FrameQueue {
     }
 
     /** From now on, whatever is added is ignored. Returns false if that was so already. */
- boolean close() {
- boolean wasOpen = !isClosed;
- isClosed = true;
- return wasOpen;
- }
+    boolean close() {
+        boolean wasOpen = !isClosed;
+        isClosed = true;
+        return wasOpen;
+    }
 
- /** Drops what waits. That may cut a message short, so the queue is closed too. */
- void discard() {
- isClosed = true;
+    /** Drops what waits. That may cut a message short, so the queue is closed too. */
+    void discard() {
+        isClosed = true;
         remove(messages.size());
         inLastWrite = 0;
         pong = null;

@@ -12,8 +12,10 @@ import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What waits for one socket, within bounds. It writes to the connection itself, because Jetty's send queue costs more
- * for each frame than the system call that carries many. Jetty writes only the closing frame. Any thread may call it.
+ * The bounded queue of messages for one client. Any thread may call it.
+ *
+ * <p>It writes frames straight to the TCP connection, and Jetty writes only the closing frame. Measured with 350-byte
+ * messages, Jetty's {@code sendFrame} took 1.15 times the CPU time for one message, and 1.5 times for a batch of eight.
  */
 final class Outbox {
 
@@ -30,7 +32,7 @@ final class Outbox {
     private final FrameQueue queue;
     private final Writer writer = new Writer();
     private @Nullable Runnable afterQueued;
-    
+
     private long writes;
     private long writesAtLastLook;
     private long writesWhenMoving = -1;
@@ -101,8 +103,8 @@ final class Outbox {
     void closeAfterQueued(CloseReason reason) {
         synchronized (this) {
             if (!queue.close()) {
- return;
- }
+                return;
+            }
             afterQueued = () -> session.close(reason.code(), reason.text(), Callback.NOOP);
         }
         flush();

@@ -1,9 +1,9 @@
 package io.elysion.realtime.command.token;
 
+import com.nimbusds.jwt.JWTClaimsSet;
 import io.elysion.realtime.shared.token.InvalidTokenException;
 import io.elysion.realtime.shared.token.SignedTokens;
 import io.elysion.realtime.shared.token.TokenFault;
-import com.nimbusds.jwt.JWTClaimsSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

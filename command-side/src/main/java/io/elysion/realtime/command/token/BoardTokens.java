@@ -1,13 +1,13 @@
 package io.elysion.realtime.command.token;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
-import io.elysion.realtime.shared.token.SignedTokens;
-import io.elysion.realtime.shared.token.TokenFault;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jwt.JWTClaimsSet;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.token.InvalidTokenException;
+import io.elysion.realtime.shared.token.SignedTokens;
+import io.elysion.realtime.shared.token.TokenFault;
 import io.lettuce.core.SetArgs;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,10 +33,10 @@ public final class BoardTokens {
     }
 
     public static SignedTokens signedWith(String secret) {
- return new SignedTokens(secret, "elysion-bff", "elysion-realtime");
- }
+        return new SignedTokens(secret, "elysion-bff", "elysion-realtime");
+    }
 
- /** Blocks for up to a second. The caller still has to compare the board. */
+    /** Blocks for up to a second. The caller still has to compare the board. */
     public Grant redeem(@Nullable String token) throws InvalidTokenException {
         Instant now = clock.instant();
         JWTClaimsSet claims = tokens.verify(token, now);

@@ -20,6 +20,11 @@ class AccessTokenTest {
                 .containsExactly(100L, 1L, 900L, 900L, 900L);
     }
 
+    @Test
+    void aHeaderThatIsTheJsonNullIsLeftForSupabaseToRefuse() {
+        assertThat(AccessToken.among(List.of("supabase.jwt.bnVsbA.e30.eA"))).isPresent();
+    }
+
     private static AccessToken tokenWith(String claims) {
         String token = Stream.of("{\"alg\":\"ES256\"}", claims, "signature")
                 .map(part -> Base64.getUrlEncoder().withoutPadding().encodeToString(part.getBytes(UTF_8)))

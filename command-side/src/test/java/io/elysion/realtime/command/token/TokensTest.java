@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.token;
 
-import io.elysion.realtime.shared.token.InvalidTokenException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEException;
@@ -11,6 +10,7 @@ import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.MACSigner;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.testing.TestRedis;
+import io.elysion.realtime.shared.token.InvalidTokenException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;

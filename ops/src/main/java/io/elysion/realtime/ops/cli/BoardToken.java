@@ -1,10 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.command.token.BoardTokens;
-import com.nimbusds.jose.JOSEObjectType;
-import com.nimbusds.jose.JWSAlgorithm;
-import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jwt.JWTClaimsSet;
+import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.ops.settings.Secret;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +24,10 @@ record BoardToken(String board, String user, Access role, Duration lifetime, boo
 
     String sign(Secret secret) {
         JWTClaimsSet.Builder claims = new JWTClaimsSet.Builder()
- .subject(user).claim("boardId", board).claim("role", role.toString()).jwtID(singleUse ? UUID.randomUUID().toString() : null);
- return BoardTokens.signedWith(secret.value()).sign(claims, Instant.now(), lifetime);
+                .subject(user)
+                .claim("boardId", board)
+                .claim("role", role.toString())
+                .jwtID(singleUse ? UUID.randomUUID().toString() : null);
+        return BoardTokens.signedWith(secret.value()).sign(claims, Instant.now(), lifetime);
     }
 }

@@ -1,22 +1,23 @@
 package io.elysion.realtime.ops.console;
 
-import java.util.Arrays;
-import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.command.token.Bearer;
+import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import org.springframework.web.servlet.HandlerInterceptor;
-import org.springframework.web.method.HandlerMethod;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.lang.reflect.Parameter;
+import java.util.Arrays;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.springframework.web.bind.annotation.RequestParam;
 import java.util.UUID;
 import org.eclipse.jetty.http.HttpStatus;
-import java.lang.reflect.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.servlet.HandlerInterceptor;
+
 /** Runs before every API route. It checks the operator's token and the query, and logs each order. */
 record ApiInterceptor(OperatorTokens tokens) implements HandlerInterceptor {
     private static final Logger LOG = LoggerFactory.getLogger(ApiInterceptor.class);
@@ -25,7 +26,8 @@ record ApiInterceptor(OperatorTokens tokens) implements HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         String operator = tokens.operatorOf(Bearer.tokenOf(request.getHeader("Authorization")))
-                .orElseThrow(() -> new Refusal(HttpStatus.UNAUTHORIZED_401, "This needs a valid token from `elysion token --ops`"));
+                .orElseThrow(() -> new Refusal(
+                        HttpStatus.UNAUTHORIZED_401, "This needs a valid token from `elysion token --ops`"));
         if (!(handler instanceof HandlerMethod route) || route.getBean() instanceof PageController) {
             throw new Refusal(HttpStatus.NOT_FOUND_404, "No such route");
         }
@@ -34,21 +36,25 @@ record ApiInterceptor(OperatorTokens tokens) implements HandlerInterceptor {
                 .map(Parameter::getName)
                 .toList();
         Parameters.requireOnly(known, request);
-        BoardId board = known.contains("board") ? Parameters.board(Objects.toString(request.getParameter("board"), "")) : null;
+        BoardId board =
+                known.contains("board") ? Parameters.board(Objects.toString(request.getParameter("board"), "")) : null;
 
         request.setAttribute("operatorName", operator);
         request.setAttribute(LOG_SCOPE, new Author(operator, UUID.randomUUID().toString()).inLogs());
         if (request.getMethod().equals("POST")) {
             LOG.atInfo()
                     .addKeyValue("route", request.getRequestURI())
-                    .addKeyValue(board != null ? "boardId" : "node", board != null ? board.name() : request.getParameter("node"))
+                    .addKeyValue(
+                            board != null ? "boardId" : "node",
+                            board != null ? board.name() : request.getParameter("node"))
                     .log("An operator gave an order");
         }
         return true;
     }
 
     @Override
-    public void afterCompletion(HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
+    public void afterCompletion(
+            HttpServletRequest request, HttpServletResponse response, Object handler, @Nullable Exception failure) {
         ((Author.Scope) request.getAttribute(LOG_SCOPE)).close();
     }
 }

@@ -1,8 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -27,6 +24,9 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 
 /** All boards, those with a problem first and then the most recently active. Only one page's heads are read. */
 @RestController
@@ -76,7 +76,10 @@ final class BoardList {
     }
 
     @GetMapping("/api/boards")
-    Page page(@RequestParam(defaultValue = "") String q, @RequestParam(defaultValue = "0") String offset, @RequestParam(defaultValue = "50") String limit) {
+    Page page(
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam(defaultValue = "0") String offset,
+            @RequestParam(defaultValue = "50") String limit) {
         long skipped = Parameters.number("offset", offset, 0, Integer.MAX_VALUE);
         long pageSize = Parameters.number("limit", limit, 1, 500);
         String wanted = q.strip().toLowerCase(Locale.ROOT);

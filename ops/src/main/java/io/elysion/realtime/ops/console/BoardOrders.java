@@ -1,29 +1,25 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
-import io.elysion.realtime.shared.runtime.Scheduler;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.Orders;
-import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
-import io.elysion.realtime.shared.runtime.ThreadScheduler;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 
 /** What an operator can do to one board. An order that may have missed a node fails, and names the node. */
 @RestController
@@ -46,15 +42,20 @@ final class BoardOrders {
     }
 
     private final Scheduler scheduler;
- private final SaveWait saveWait;
+    private final SaveWait saveWait;
     private final Orders orders;
     private final FleetReports reports;
     private final BoardStatus status;
     private final Compactions compactions;
 
-    BoardOrders(BoardScripts scripts, FleetReports reports, BoardStatus status, Compactions compactions, Scheduler scheduler) {
- this.scheduler = scheduler;
- this.saveWait = new SaveWait(scripts.ports().entries(), scripts.ports().saveQueue(), scheduler);
+    BoardOrders(
+            BoardScripts scripts,
+            FleetReports reports,
+            BoardStatus status,
+            Compactions compactions,
+            Scheduler scheduler) {
+        this.scheduler = scheduler;
+        this.saveWait = new SaveWait(scripts.ports().entries(), scripts.ports().saveQueue(), scheduler);
         this.orders = new Orders(scripts.redis());
         this.reports = reports;
         this.status = status;
@@ -63,7 +64,7 @@ final class BoardOrders {
 
     /** The log lacks the edits of a degraded board, so the nodes hand in theirs before the log is saved. */
     @PostMapping("/api/board/save")
- BoardStatus.Details save(@RequestParam BoardId board) {
+    BoardStatus.Details save(@RequestParam BoardId board) {
         Delivery delivery = deliver(Orders.Kind.FLUSH, board);
         if (status.describe(board).unsaved() > 0 && !Nodes.read(reports).anySaves()) {
             throw new Refusal(
@@ -76,7 +77,7 @@ final class BoardOrders {
     }
 
     @PostMapping("/api/board/compact")
- BoardStatus.Details compactWhenIdle(@RequestParam BoardId board) {
+    BoardStatus.Details compactWhenIdle(@RequestParam BoardId board) {
         // This refuses a board that does not exist.
         status.describe(board);
         compactions.order(board);
@@ -84,7 +85,7 @@ final class BoardOrders {
     }
 
     @PostMapping("/api/board/disconnect")
- Disconnected disconnectEveryone(@RequestParam BoardId board) {
+    Disconnected disconnectEveryone(@RequestParam BoardId board) {
         BoardStatus.Details before = status.describe(board);
         Delivery delivery = deliver(Orders.Kind.DISCONNECT, board);
         delivery.requireComplete(

@@ -1,8 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
@@ -21,6 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 
 /** How one board is doing. Nothing here loads it on a node. */
 @RestController
@@ -88,7 +88,7 @@ final class BoardStatus {
     }
 
     @GetMapping("/api/board")
- Details describe(@RequestParam BoardId board) {
+    Details describe(@RequestParam BoardId board) {
         // Read before the head, so that a finished compaction is never shown beside the old generation.
         Compactions.Status compaction = compactions.status(board);
         Optional<Head> head = headOf(board);

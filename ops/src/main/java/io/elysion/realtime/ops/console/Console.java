@@ -1,7 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import io.elysion.realtime.ops.http.ErrorPage;
 import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
@@ -12,9 +10,11 @@ import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -42,7 +42,8 @@ public final class Console implements AutoCloseable {
             Fleet fleet,
             Vitals vitals,
             Trend trend,
-            Operator operator, Scheduler scheduler) {
+            Operator operator,
+            Scheduler scheduler) {
         settings = node.console();
         FleetReports reports = new FleetReports(scripts.redis());
         BoardLimits limits = new BoardLimits(node);
@@ -50,14 +51,14 @@ public final class Console implements AutoCloseable {
         Compactions compactions = new Compactions(scripts, fleet, limits);
         BoardStatus status = new BoardStatus(scripts, index, stored, reports, compactions, limits);
         ServletContextHandler routes = ConsoleMvc.serving(
- new OperatorTokens(settings.tokenSecret()),
- pages,
- new FleetController(new FleetView(scripts, reports, fleet.node(), vitals), trend),
- new BoardList(scripts, index, reports, limits),
- stored,
- status,
- new BoardOrders(scripts, reports, status, compactions, scheduler),
- new HistoryController(operator));
+                new OperatorTokens(settings.tokenSecret()),
+                pages,
+                new FleetController(new FleetView(scripts, reports, fleet.node(), vitals), trend),
+                new BoardList(scripts, index, reports, limits),
+                stored,
+                status,
+                new BoardOrders(scripts, reports, status, compactions, scheduler),
+                new HistoryController(operator));
 
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);
         threads.setName("console");
@@ -65,8 +66,8 @@ public final class Console implements AutoCloseable {
         server = new Server(threads);
         HttpConfiguration http = new HttpConfiguration();
         http.setSendServerVersion(false);
- // Parameters come from the query alone, never from a form in the body.
- http.setFormEncodedMethods();
+        // Parameters come from the query alone, never from a form in the body.
+        http.setFormEncodedMethods();
         http.setRequestHeaderSize(32 << 10);
         connector = new ServerConnector(server, 0, 1, new HttpConnectionFactory(http));
         connector.setHost(settings.address().getAddress().getHostAddress());

@@ -1,28 +1,29 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
-import io.elysion.realtime.shared.board.BoardId;
-import java.util.Collection;
-import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
-import org.springframework.web.servlet.DispatcherServlet;
-import jakarta.servlet.DispatcherType;
-import org.springframework.web.servlet.config.annotation.EnableWebMvc;
-import java.util.EnumSet;
 import io.elysion.realtime.ops.http.ErrorPage;
+import io.elysion.realtime.shared.board.BoardId;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
-import org.springframework.format.FormatterRegistry;
-import org.springframework.web.context.support.GenericWebApplicationContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
-import org.springframework.http.MediaType;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import jakarta.servlet.ServletException;
+import java.util.Collection;
+import java.util.EnumSet;
 import java.util.Set;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.springframework.context.annotation.AnnotatedBeanDefinitionReader;
+import org.springframework.format.FormatterRegistry;
+import org.springframework.http.MediaType;
+import org.springframework.web.context.support.GenericWebApplicationContext;
+import org.springframework.web.servlet.DispatcherServlet;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
+import org.springframework.web.servlet.config.annotation.EnableWebMvc;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-import jakarta.servlet.ServletRequest;
-import jakarta.servlet.ServletResponse;
+
 /** Spring MVC for the console's port. Its context has no parent, so neither port can find the other's controllers. */
 @EnableWebMvc
 record ConsoleMvc(OperatorTokens tokens) implements WebMvcConfigurer {
@@ -44,7 +45,8 @@ record ConsoleMvc(OperatorTokens tokens) implements WebMvcConfigurer {
     }
 
     /** Sets the headers of every answer, and keeps Spring from answering OPTIONS and TRACE by itself. */
-    private static void filter(ServletRequest request, ServletResponse answer, FilterChain chain) throws IOException, ServletException {
+    private static void filter(ServletRequest request, ServletResponse answer, FilterChain chain)
+            throws IOException, ServletException {
         HttpServletResponse response = (HttpServletResponse) answer;
         response.setHeader("Cache-Control", "no-store");
         response.setHeader("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'");

@@ -1,20 +1,21 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.util.DisconnectedClientHelper;
-import org.springframework.web.bind.annotation.ExceptionHandler;
+import io.elysion.realtime.ops.inspect.RefusedException;
 import io.elysion.realtime.projection.history.HistoryException;
-import org.eclipse.jetty.http.HttpException;
-import jakarta.servlet.http.HttpServletResponse;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
 import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
-import io.elysion.realtime.ops.inspect.RefusedException;
-import org.springframework.web.bind.annotation.RestControllerAdvice;
 import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.shared.port.StoreException;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Map;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpStatus;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.util.DisconnectedClientHelper;
+
 /** Turns every failure into a status and {@code {"error": message}}. */
 @RestControllerAdvice
 final class ErrorResponses {
@@ -34,16 +35,19 @@ final class ErrorResponses {
         String message = String.valueOf(failure.getMessage());
         return switch (failure) {
             case Refusal refusal -> refusal;
-            case HistoryException e when e.kind() == HistoryException.Kind.MISSING -> new Refusal(HttpStatus.NOT_FOUND_404, message);
+            case HistoryException e
+            when e.kind() == HistoryException.Kind.MISSING -> new Refusal(HttpStatus.NOT_FOUND_404, message);
             case HistoryException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RefusedException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RedisUnavailableException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
             case StoreException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
             case SaveWait.NotSavedException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);
-            case NoMemoryException e -> new Refusal(
-                    HttpStatus.SERVICE_UNAVAILABLE_503,
-                    "This node has no memory to spare for a copy of the board. Use `elysion history` instead.");
-            case RuntimeException e when e instanceof HttpException -> Parameters.badRequest("The address is malformed");
+            case NoMemoryException e ->
+                new Refusal(
+                        HttpStatus.SERVICE_UNAVAILABLE_503,
+                        "This node has no memory to spare for a copy of the board. Use `elysion history` instead.");
+            case RuntimeException e
+            when e instanceof HttpException -> Parameters.badRequest("The address is malformed");
             default -> {
                 // The timeline cancels the requests that it no longer needs, which is no error.
                 if (!DisconnectedClientHelper.isClientDisconnectedException(failure)) {

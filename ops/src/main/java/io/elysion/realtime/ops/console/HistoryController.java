@@ -1,14 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.board.BoardId;
-import org.springframework.web.bind.annotation.GetMapping;
-import java.util.Optional;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestAttribute;
-import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
-import java.util.Set;
 import io.elysion.realtime.ops.inspect.Description;
 import io.elysion.realtime.ops.inspect.Detail;
 import io.elysion.realtime.ops.inspect.Effect;
@@ -16,11 +7,19 @@ import io.elysion.realtime.ops.inspect.Extent;
 import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.inspect.Search;
 import io.elysion.realtime.ops.inspect.Timeline;
+import io.elysion.realtime.shared.board.BoardId;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
-import org.eclipse.jetty.http.HttpStatus;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.JsonNode;
 
 /** A board's past, in the pieces that the timeline asks for. */
@@ -53,16 +52,20 @@ record HistoryController(Operator operator) {
     record Restored(@Nullable Long undoAt) {}
 
     @GetMapping
- Extent extent(@RequestParam BoardId board) {
+    Extent extent(@RequestParam BoardId board) {
         return operator.timeline(board).extent();
     }
 
     @GetMapping("/changes")
- Changes changes(@RequestParam BoardId board, @RequestParam(defaultValue = "") String from, @RequestParam(defaultValue = "") String to, @RequestParam(defaultValue = "") String q) {
- long first = position("from", from);
- long last = Parameters.number("to", to, first, first + MAX_ENTRIES - 1);
- Search search = new Search(q);
- Timeline.Page page = operator.timeline(board).gestures(first, last);
+    Changes changes(
+            @RequestParam BoardId board,
+            @RequestParam(defaultValue = "") String from,
+            @RequestParam(defaultValue = "") String to,
+            @RequestParam(defaultValue = "") String q) {
+        long first = position("from", from);
+        long last = Parameters.number("to", to, first, first + MAX_ENTRIES - 1);
+        Search search = new Search(q);
+        Timeline.Page page = operator.timeline(board).gestures(first, last);
         return new Changes(
                 page.rows().stream()
                         .filter(search::matches)
@@ -78,7 +81,10 @@ record HistoryController(Operator operator) {
     }
 
     @GetMapping("/state")
- State state(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam(defaultValue = "") String format) {
+    State state(
+            @RequestParam BoardId board,
+            @RequestParam(defaultValue = "") String at,
+            @RequestParam(defaultValue = "") String format) {
         Timeline timeline = operator.timeline(board);
         long position = position("at", at);
         JsonNode content = switch (format) {
@@ -90,23 +96,26 @@ record HistoryController(Operator operator) {
     }
 
     @GetMapping("/restore")
- Preview previewRestore(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam Optional<Set<String>> root) {
+    Preview previewRestore(
+            @RequestParam BoardId board,
+            @RequestParam(defaultValue = "") String at,
+            @RequestParam Optional<Set<String>> root) {
         List<Effect> effects = operator.previewRestore(board, position("at", at), root.orElse(Set.of()));
         List<String> lines = new Description(effects).lines(Detail.PLAIN);
         return new Preview(lines.size(), lines.stream().limit(MAX_PREVIEWED).toList());
     }
 
     @PostMapping("/restore")
- Restored restore(@RequestParam BoardId board, @RequestParam(defaultValue = "") String at, @RequestParam Optional<Set<String>> root, @RequestAttribute String operatorName) {
-        OptionalLong before = operator.restore(
-                board,
-                position("at", at),
-                root.orElse(Set.of()),
-                operatorName);
+    Restored restore(
+            @RequestParam BoardId board,
+            @RequestParam(defaultValue = "") String at,
+            @RequestParam Optional<Set<String>> root,
+            @RequestAttribute String operatorName) {
+        OptionalLong before = operator.restore(board, position("at", at), root.orElse(Set.of()), operatorName);
         return new Restored(before.isPresent() ? before.getAsLong() : null);
     }
 
     private static long position(String name, String text) {
- return Parameters.number(name, text, 0, 1L << 53);
+        return Parameters.number(name, text, 0, 1L << 53);
     }
 }

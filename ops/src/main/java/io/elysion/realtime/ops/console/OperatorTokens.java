@@ -1,13 +1,14 @@
 package io.elysion.realtime.ops.console;
 
+import com.nimbusds.jwt.JWTClaimsSet;
+import io.elysion.realtime.ops.settings.Secret;
+import io.elysion.realtime.shared.token.InvalidTokenException;
+import io.elysion.realtime.shared.token.SignedTokens;
 import java.time.Duration;
 import java.time.Instant;
-import io.elysion.realtime.shared.token.InvalidTokenException;
-import com.nimbusds.jwt.JWTClaimsSet;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.elysion.realtime.ops.settings.Secret;
-import io.elysion.realtime.shared.token.SignedTokens;
+import org.jspecify.annotations.Nullable;
+
 /** Tokens for the console. They have an issuer and an audience of their own, so they open no board. */
 public final class OperatorTokens {
     private final SignedTokens tokens;

@@ -1,19 +1,21 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.bind.annotation.GetMapping;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import org.eclipse.jetty.http.MimeTypes;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.springframework.core.io.ClassPathResource;
+
 /** Serves the built pages from the jar. They hold no data, so they need no token. */
 @RestController
 final class PageController {

@@ -5,6 +5,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Set;
 import org.eclipse.jetty.http.HttpStatus;
+
 /** Checks a request's query. A parameter that was ignored could make an order reach further than its sender meant. */
 final class Parameters {
     private static final Set<String> REPEATABLE = Set.of("root");

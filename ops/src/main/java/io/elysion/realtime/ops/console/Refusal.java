@@ -1,6 +1,7 @@
 package io.elysion.realtime.ops.console;
 
 import org.eclipse.jetty.http.HttpStatus;
+
 /** A request that is answered with this status and {@code {"error": message}}. */
 final class Refusal extends RuntimeException {
     final int status;
@@ -10,7 +11,7 @@ final class Refusal extends RuntimeException {
         this.status = status;
     }
 
-static Refusal notFound() {
- return new Refusal(HttpStatus.NOT_FOUND_404, "Not found");
-}
+    static Refusal notFound() {
+        return new Refusal(HttpStatus.NOT_FOUND_404, "Not found");
+    }
 }

@@ -1,8 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
@@ -14,6 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.eclipse.jetty.http.HttpStatus;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 
 /** Finds boards that only a store knows. Stores cannot list their boards, so that takes a whole name. */
 @RestController
@@ -22,8 +22,8 @@ record StoredBoards(Storages storages, BoardIndex index) {
 
     /** The boards with this id or name. Those that Redis had forgotten are listed again from now on. */
     @GetMapping("/api/boards/named")
- Found named(@RequestParam(defaultValue = "") String name) {
- String wanted = name.strip();
+    Found named(@RequestParam(defaultValue = "") String name) {
+        String wanted = name.strip();
         List<BoardId> candidates = new ArrayList<>();
         for (Namespace namespace : storages.byNamespace().keySet()) {
             String prefix = namespace.label() + "/";

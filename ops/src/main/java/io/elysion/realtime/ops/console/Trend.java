@@ -1,28 +1,24 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.runtime.Loop;
-import io.elysion.realtime.shared.runtime.Scheduler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
-import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Lag;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.lettuce.core.Range;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.XAddArgs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,7 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The fleet's last hour. It is kept in Redis, so every console shows the same, and whichever node is first samples. */
 public final class Trend implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Trend.class);
-    
+
     private static final String SAMPLES = "elysion:{fleet}:trend";
     private static final String TURN = "elysion:{fleet}:trend-turn";
     private static final Duration EVERY = Duration.ofSeconds(2);
@@ -47,14 +43,14 @@ public final class Trend implements AutoCloseable {
     private final Loop loop;
 
     public Trend(BoardScripts scripts, Scheduler scheduler) {
- this.loop = Loop.every(EVERY, scheduler, "trend", this::sampleIfFirst);
+        this.loop = Loop.every(EVERY, scheduler, "trend", this::sampleIfFirst);
         this.redis = scripts.redis();
         this.saveQueue = scripts.ports().saveQueue();
         this.reports = new FleetReports(redis);
     }
 
     public void start() {
- loop.startAfter(EVERY);
+        loop.startAfter(EVERY);
     }
 
     private void sampleIfFirst() {

@@ -4,10 +4,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import org.eclipse.jetty.http.HttpHeader;
 import org.eclipse.jetty.http.HttpStatus;
-import org.eclipse.jetty.server.Request;
-import org.eclipse.jetty.util.Fields;
 
 /**
  * What the whiteboard of {@code dev} needs in place of Elysion's BFF.
@@ -29,7 +26,7 @@ public record Whiteboard(String server, BiFunction<String, String, String> token
         String board = Objects.toString(request.getParameter("board"), "");
         String user = Objects.toString(request.getParameter("user"), "");
         if (board.isEmpty() || user.isBlank()) {
-            throw Parameters.badRequest( "board and user must not be empty");
+            throw Parameters.badRequest("board and user must not be empty");
         }
         return new Ticket(server, tokens.apply(board, user));
     }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Serves WebSockets on the selector's own thread. Jetty assumes that a listener may block, and wakes a second thread for
- * every message; ours only puts it in a mailbox.
+ * every message; ours only puts it in a mailbox. Measured with single 100-byte messages, the stock connector took 1.5
+ * times the CPU time for each.
  */
 final class SocketConnector extends ServerConnector {
 

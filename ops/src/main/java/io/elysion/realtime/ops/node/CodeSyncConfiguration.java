@@ -16,7 +16,6 @@ import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.InstantSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -53,14 +52,7 @@ class CodeSyncConfiguration {
                 limits.roomBytes(),
                 maxUnsavedLogBytes,
                 /* compactAboveBytes= */ 0);
-        return new Rooms(
-                boards,
-                policy,
-                limits,
-                supabase,
-                redis,
-                scheduler,
-                new RefusedUpdates(registry));
+        return new Rooms(boards, policy, limits, supabase, redis, scheduler, new RefusedUpdates(registry));
     }
 
     @Bean

@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.ops.console.Console;
 import io.elysion.realtime.ops.console.Trend;
@@ -14,6 +13,7 @@ import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.boot.web.server.context.WebServerInitializedEvent;
 import org.springframework.context.ApplicationListener;
@@ -30,7 +30,7 @@ class ConsoleConfiguration {
 
     @Bean
     Trend trend(BoardScripts scripts, Scheduler scheduler) {
- return new Trend(scripts, scheduler);
+        return new Trend(scripts, scheduler);
     }
 
     @Bean
@@ -47,8 +47,9 @@ class ConsoleConfiguration {
             Fleet fleet,
             Vitals vitals,
             Trend trend,
-            Operator operator, Scheduler scheduler) {
- return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator, scheduler);
+            Operator operator,
+            Scheduler scheduler) {
+        return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator, scheduler);
     }
 
     @Bean

@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.document.BoardPolicy;
@@ -25,6 +24,7 @@ import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.Optional;

@@ -2,20 +2,12 @@ package io.elysion.realtime.ops.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.nimbusds.jose.JOSEException;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.MACSigner;
-import com.nimbusds.jwt.JWTClaimsSet;
-import com.nimbusds.jwt.SignedJWT;
-
 /** A value that stays out of logs and messages, also when a record that holds it is printed. */
 public record Secret(String value) {
 
     public byte[] bytes() {
         return value.getBytes(UTF_8);
     }
-
-    
 
     @Override
     public String toString() {

@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.fold;
 
-import io.elysion.realtime.shared.runtime.Retries;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.projection.store.Storages;
@@ -16,6 +15,7 @@ import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.Retry;
 import java.time.Duration;

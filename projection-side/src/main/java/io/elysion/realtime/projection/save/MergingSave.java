@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.save;
 
-import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.Storage;
@@ -12,6 +11,7 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.Retry;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.save;
 
-import io.elysion.realtime.shared.runtime.Retries;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.projection.compaction.Compactor;
@@ -19,6 +18,7 @@ import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.runtime.Loop;
+import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.Retry;
 import io.micrometer.core.instrument.MeterRegistry;

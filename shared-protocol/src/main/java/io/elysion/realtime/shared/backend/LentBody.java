@@ -4,7 +4,10 @@ import java.io.InputStream;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 
-/** A request's body that is taken back after the call. A pooled connection keeps its last request and answer. */
+/**
+ * A request body that lets go of its bytes after the call. The JDK's client keeps a pooled connection's last request, so
+ * with {@code BodyPublishers.ofByteArray} every idle connection would hold a whole document.
+ */
 final class LentBody implements AutoCloseable {
 
     private volatile byte[] bytes;

@@ -1,20 +1,20 @@
 package io.elysion.realtime.shared.elysion;
 
+import com.nimbusds.jwt.JWTClaimsSet;
 import io.elysion.realtime.shared.backend.BackendHttp;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
-import java.time.Duration;
-import com.nimbusds.jwt.JWTClaimsSet;
 import io.elysion.realtime.shared.token.SignedTokens;
 import java.net.URI;
+import java.time.Duration;
 import java.time.InstantSource;
 
 /** Calls Elysion's business backend, with a fresh service token each time. Thread-safe. */
 public final class BackendClient implements AutoCloseable {
     private static final Duration TOKEN_LIFETIME = Duration.ofSeconds(60);
 
- private final SignedTokens tokens;
- private final InstantSource clock;
+    private final SignedTokens tokens;
+    private final InstantSource clock;
     private final BackendHttp http;
 
     /**
@@ -23,7 +23,7 @@ public final class BackendClient implements AutoCloseable {
      */
     public BackendClient(URI baseUrl, String secret, InstantSource clock) {
         this.tokens = new SignedTokens(secret, "elysion-realtime", "elysion-backend-internal");
- this.clock = clock;
+        this.clock = clock;
         this.http = new BackendHttp(baseUrl);
     }
 
@@ -39,7 +39,7 @@ public final class BackendClient implements AutoCloseable {
      */
     public BackendResponse send(BackendRequest request) {
         String token = tokens.sign(new JWTClaimsSet.Builder(), clock.instant(), TOKEN_LIFETIME);
- return http.send(request.header("Authorization", "Bearer " + token));
+        return http.send(request.header("Authorization", "Bearer " + token));
     }
 
     /** Fails the calls that are under way. */

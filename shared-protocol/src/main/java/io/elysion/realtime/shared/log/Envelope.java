@@ -1,25 +1,35 @@
 package io.elysion.realtime.shared.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A message on a doc or presence channel. The first three fields are those of Elysion's Node.js service, which ignores
- * the rest.
+ * the rest. {@link #sentBy} needs {@code from} to be written first, and {@link #unfinished} needs {@code logged} last.
  *
  * @param v absent when the Node.js service sent it
  * @param logged present when {@code data} is the update of a log entry
  * @param users on a presence channel, whose each client id is
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+@JsonPropertyOrder({"from", "type", "data", "v", "users", "logged"})
 public record Envelope(
         String from,
         @Nullable String type,
@@ -41,15 +51,28 @@ public record Envelope(
 
     private static final int VERSION = 1;
     private static final int MAX_BYTES = 24 << 20;
+    private static final ObjectReader READER = JsonMapper.shared().readerFor(Envelope.class);
+    private static final ObjectWriter WRITER = JsonMapper.shared().writerFor(Envelope.class);
 
     /** The append script adds {@code number}, {@code prev} and {@code at}, since only it knows them. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Logged(
             String kind,
             @Nullable String user,
             String append,
             @Nullable Long number,
             @Nullable String prev,
-            @Nullable Long at) {}
+            @Nullable Long at) {
+        public Logged {
+            requireNonNull(kind);
+            requireNonNull(append);
+        }
+    }
+
+    public Envelope {
+        requireNonNull(from);
+        requireNonNull(data);
+    }
 
     public static Envelope of(String from, String type, byte[] data) {
         return new Envelope(from, type, data, VERSION, null, null);
@@ -78,11 +101,15 @@ public record Envelope(
         if (message.length > MAX_BYTES) {
             throw new MalformedException("Oversized envelope");
         }
-        return EnvelopeJson.read(message);
+        try {
+            return Optional.ofNullable(READER.<Envelope>readValue(message)).orElseThrow();
+        } catch (JacksonException | NoSuchElementException e) {
+            throw new MalformedException("Not an envelope");
+        }
     }
 
     public byte[] toJson() {
-        return EnvelopeJson.write(this);
+        return WRITER.writeValueAsBytes(this);
     }
 
     /** The log entry that this envelope carries, if it carries one that this release can read. */

@@ -1,13 +1,13 @@
 package io.elysion.realtime.shared.token;
 
-import com.nimbusds.jose.JOSEObjectType;
-import com.nimbusds.jose.JWSHeader;
-import com.nimbusds.jose.crypto.MACSigner;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
 import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jose.crypto.MACVerifier;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.JWTParser;
@@ -28,7 +28,8 @@ public final class SignedTokens {
     /** How far the clock of another service may differ from ours. */
     public static final Duration CLOCK_TOLERANCE = Duration.ofSeconds(5);
 
-    private static final JWSHeader HEADER = new JWSHeader.Builder(JWSAlgorithm.HS256).type(JOSEObjectType.JWT).build();
+    private static final JWSHeader HEADER =
+            new JWSHeader.Builder(JWSAlgorithm.HS256).type(JOSEObjectType.JWT).build();
 
     private final MACSigner signer;
     private final MACVerifier verifier;
@@ -48,11 +49,13 @@ public final class SignedTokens {
 
     /** Adds the issuer, the audience and the two times to the claims. */
     public String sign(JWTClaimsSet.Builder claims, Instant now, Duration lifetime) {
-        SignedJWT token = new SignedJWT(HEADER, claims.issuer(issuer)
-                .audience(audience)
-                .claim("iat", now.getEpochSecond())
-                .claim("exp", now.plus(lifetime).getEpochSecond())
-                .build());
+        SignedJWT token = new SignedJWT(
+                HEADER,
+                claims.issuer(issuer)
+                        .audience(audience)
+                        .claim("iat", now.getEpochSecond())
+                        .claim("exp", now.plus(lifetime).getEpochSecond())
+                        .build());
         try {
             token.sign(signer);
         } catch (JOSEException e) {
