@@ -108,6 +108,36 @@ test('bad requests are told what is wrong', async () => {
   assert.equal(garbled.status, 400);
 });
 
+test('the API answers in JSON with its headers, and takes parameters only from the query', async (board) => {
+  const call = (path, { headers, ...options } = {}) =>
+    fetch(a.consoleUrl + path, {
+      headers: { authorization: `Bearer ${token}`, ...headers },
+      ...options,
+    });
+  const fleet = await call('/api/fleet', { headers: { accept: 'text/html' } });
+  assert.equal(fleet.headers.get('content-type'), 'application/json');
+  assert.equal(fleet.headers.get('cache-control'), 'no-store');
+  assert.equal(fleet.headers.get('x-content-type-options'), 'nosniff');
+
+  for (const path of ['/api/fleet', '/%61pi/fleet', '/api;x/fleet', '/api/unknown']) {
+    const anonymous = await fetch(a.consoleUrl + path);
+    assert.equal(anonymous.status, 401, path);
+    assert.equal(anonymous.headers.get('www-authenticate'), 'Bearer');
+  }
+  assert.equal((await call('/api/fleet', { method: 'OPTIONS' })).status, 404);
+  const body = new URLSearchParams(named(board));
+  assert.equal((await call('/api/board/save', { method: 'POST', body })).status, 400);
+
+  const ann = await board.join(a);
+  const preview = await api.request('GET', 'history/restore', {
+    ...named(board),
+    at: 0,
+    root: 'elements,files',
+  });
+  assert.match((await preview.json()).error, /elements,files/);
+  await ann.leave();
+});
+
 test('every route in the manual refuses a parameter that it does not know', async (board) => {
   const manual = readFileSync(new URL('../../docs/console.md', import.meta.url), 'utf8');
   const routes = [...manual.matchAll(/`(GET|POST) \/api\/([a-z/]+)`/g)];

@@ -22,11 +22,6 @@ final class PageController {
     /** No segment starts with a dot, so no path leaves the folder. */
     private static final Pattern ASSET = Pattern.compile("/(assets|fonts/\\w+)/\\w[\\w.-]*\\.(js|css|woff2|svg)");
 
-    /** The component library writes its theme into style elements, which the nonce admits. */
-    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-%s'; "
-            + "font-src 'self'; img-src 'self' data:; connect-src %s; base-uri 'none'; form-action 'none'; "
-            + "frame-ancestors 'none'";
-
     private volatile @Nullable Whiteboard whiteboard;
 
     void offer(Whiteboard whiteboard) {
@@ -80,7 +75,12 @@ final class PageController {
         String nonce = UUID.randomUUID().toString();
         String html = new ClassPathResource("pages/" + file).getContentAsString(UTF_8);
         response.setContentType("text/html;charset=utf-8");
-        response.setHeader("Content-Security-Policy", POLICY.formatted(nonce, connectSources));
+        // The component library writes its theme into style elements, which the nonce admits.
+        response.setHeader(
+                "Content-Security-Policy",
+                "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-" + nonce + "'; font-src 'self'; "
+                        + "img-src 'self' data:; connect-src " + connectSources
+                        + "; base-uri 'none'; form-action 'none'; frame-ancestors 'none'");
         response.getOutputStream().write(html.replace("{nonce}", nonce).getBytes(UTF_8));
     }
 }
