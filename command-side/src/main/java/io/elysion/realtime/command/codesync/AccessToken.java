@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** A user's Supabase token, not yet verified. It is no record, so that it never prints. */
+/** A user's Supabase token, not yet verified. It is not a record, whose {@code toString} would print the token. */
 final class AccessToken {
     private static final String PREFIX = "supabase.jwt.";
     private static final Pattern BEARER = Pattern.compile("[A-Za-z0-9._~+/-]+=*");
@@ -50,7 +50,7 @@ final class AccessToken {
         return value;
     }
 
-    /** Tells tokens apart, and cannot be turned back into one. */
+    /** A hash that identifies the token without revealing it. */
     UUID fingerprint() {
         return UUID.nameUUIDFromBytes(value.getBytes(UTF_8));
     }
@@ -63,7 +63,7 @@ final class AccessToken {
         return !now.isBefore(expiry);
     }
 
-    /** How long a socket may stay before the browser must show a token again. */
+    /** How long a socket may stay open before the browser must reconnect with a valid token. */
     Duration visitFrom(Instant now) {
         return expiry.isAfter(now.plus(LONGEST_VISIT))
                 ? LONGEST_VISIT

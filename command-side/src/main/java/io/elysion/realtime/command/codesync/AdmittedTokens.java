@@ -6,11 +6,12 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Remembers which tokens once let someone in. A tab that wakes from sleep reconnects before it has renewed its token, and
- * would go on showing a 4401 even after it has.
+ * Remembers which tokens were once admitted, so that such a token gets 4001 (retry) instead of 4401 when it has
+ * expired. A tab that wakes from sleep reconnects before it has renewed its token, and would go on showing the 4401
+ * error afterwards.
  */
 record AdmittedTokens(Redis redis) {
-    /** Outlasts a weekend. */
+    /** Long enough for a laptop that sleeps over a weekend. */
     private static final Duration MEMORY = Duration.ofDays(4);
 
     private static final long LOOKUP_DEADLINE_MS = 1000;
@@ -20,7 +21,10 @@ record AdmittedTokens(Redis redis) {
         redis.call(commands -> commands.set(keyOf(token), new byte[0], SetArgs.Builder.ex(MEMORY)));
     }
 
-    /** Blocks briefly. Without Redis the answer is yes, on which the browser only tries again. */
+    /**
+     * Whether the token was admitted before. Blocks briefly. Without Redis the answer is yes, which only makes the
+     * browser retry.
+     */
     boolean mayHold(AccessToken token) {
         return redis.call(commands -> commands.exists(keyOf(token)))
                 .thenApply(count -> count > 0)

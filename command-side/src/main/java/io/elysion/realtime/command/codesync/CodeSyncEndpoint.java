@@ -21,7 +21,10 @@ import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 
-/** The WebSocket at {@code /rooms/<uuid>}. What no browser of the app sends is refused with a status, before the upgrade. */
+/**
+ * The WebSocket at {@code /rooms/<uuid>}. A request that CodeSync's app would never send gets an HTTP error, with no
+ * upgrade.
+ */
 @Controller
 public final class CodeSyncEndpoint implements SocketProtocol {
     private static final RareWarning REFUSED = new RareWarning(LoggerFactory.getLogger(CodeSyncEndpoint.class));
@@ -80,7 +83,7 @@ public final class CodeSyncEndpoint implements SocketProtocol {
         return rooms.limits().syncReplyBytes();
     }
 
-    /** A whole room on its way out, and the echo of a whole room that came in. */
+    /** Leaves room for a whole room in a sync reply, plus the echo of a whole room that the client sent. */
     @Override
     public long maxQueuedBytes() {
         return 2L * RoomLayout.MAX_STORED_BYTES + 2L * rooms.limits().payloadBytes();

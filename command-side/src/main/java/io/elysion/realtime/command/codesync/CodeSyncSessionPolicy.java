@@ -33,7 +33,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * One admitted socket. Besides the messages of y-protocols, it knows two:
+ * The rules for one CodeSync socket. Besides the messages of y-protocols, there are two:
  *
  * <pre>
  * to the browser    4 varString({"status", "revision", "savedAt"}, with "message" for an error)
@@ -47,10 +47,13 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
     private static final int SAVE_STATE = 4;
     private static final int OPEN_FILE = 5;
 
-    /** The browser asks again whenever the registry changes, so a request beyond these is not lost. */
+    /** Further requests are ignored. The browser repeats them whenever the registry of files changes. */
     private static final int MAX_FILES_OPENING = 8;
 
-    /** A browser may know of files that this node does not. The rows are read once for it, and then decide. */
+    /**
+     * A browser may edit a file that this node does not know yet. The first time, the room's files are read from
+     * Supabase again; after that, such an edit closes the socket.
+     */
     private enum FileCheck {
         NOT_STARTED,
         RUNNING,
@@ -88,7 +91,9 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
         this.refused = refused;
     }
 
-    /** Any thread. */
+    /**
+     * Applies the role that a membership check found, or closes the socket if it found none. Any thread may call it.
+     */
     void rechecked(Optional<Role> found) {
         role = found.orElse(Role.VIEWER);
         if (found.isEmpty()) {
@@ -169,7 +174,9 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
         }
     }
 
-    /** After a failure the browser reconnects, which makes it ask again. */
+    /**
+     * Runs work that reads Supabase. If it fails the socket is closed, and the browser asks again when it reconnects.
+     */
     private void withFiles(Runnable work) {
         scheduler.executeBlocking(() -> {
             try (Author.Scope scope = author.inLogs()) {
@@ -192,7 +199,7 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
         return CodeSyncClose.of(cause);
     }
 
-    /** The browser has no message for this but the save state, which turns to an error. */
+    /** CodeSync has no message for a full room. The browser sees only that the save state turns to an error. */
     @Override
     public byte @Nullable [] boardIsFull(boolean untilSaved) {
         refused.boardFull().increment();

@@ -19,14 +19,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The server's own edits to a room's files. Each is made from the room as it is, and is null if there is nothing to do. */
+/** Builds the server's own edits to a room's files. Each method returns null if there is nothing to change. */
 final class FileEdits {
     private static final RareWarning LEFT_OUT = new RareWarning(LoggerFactory.getLogger(FileEdits.class));
 
     /** Two root names, a key and the headers of two structs. */
     private static final int SEED_OVERHEAD_BYTES = 128;
 
-    /** Within JavaScript's 53 bits, and above the 32 that browsers pick from. */
+    /** Client ids for seeds start here: within JavaScript's 53 bits, and above the 32 bits that browsers pick from. */
     private static final long SEED_CLIENTS = 1L << 52;
 
     private FileEdits() {}
@@ -36,7 +36,7 @@ final class FileEdits {
         return (long) file.code().getBytes(UTF_8).length + SEED_OVERHEAD_BYTES;
     }
 
-    /** A file that could never be saved stays out of the room, so that its row is left alone. */
+    /** A file that is too large to be saved is not added to the room, so that no save overwrites its row. */
     static boolean fits(String room, FileRows.Row file, long freeBytes) {
         if (bytesOf(file) > Math.min(freeBytes, RoomLayout.MAX_FILE_BYTES + SEED_OVERHEAD_BYTES)) {
             LEFT_OUT.next()
@@ -69,7 +69,7 @@ final class FileEdits {
     private static long clientOf(FileRows.Row file, Replica room) {
         long client =
                 SEED_CLIENTS | (ByteBuffer.wrap(sha256(file.id() + file.code())).getLong() & (SEED_CLIENTS - 1));
-        // Anyone who knows the text could have written under its id.
+        // The id follows from the text, so a client could have used it already.
         while (room.stateVector().clock(client) > 0) {
             client = SEED_CLIENTS | ((client + 1) & (SEED_CLIENTS - 1));
         }
@@ -84,7 +84,10 @@ final class FileEdits {
         }
     }
 
-    /** Registers files that were deleted and are back. A seed's entry could lose against the deleted one. */
+    /**
+     * Registers files that were deleted and exist again. It cannot use a seed, whose map entry could lose against the
+     * deleted one.
+     */
     static @Nullable Update restore(Replica room, List<FileRows.Row> files) {
         Draft edit = new Draft();
         for (FileRows.Row file : files) {

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What an editor's change may do to a room. One socket's, on the board's thread. */
+/**
+ * Checks an editor's change against the layout and limits of a room. Each socket has its own, used on the board's
+ * thread.
+ */
 final class FileRules {
     private static final int MAX_BYTES_PER_UNIT = 3;
     private static final Set<ContentKind> IN_TEXT =
@@ -37,7 +40,10 @@ final class FileRules {
 
     private record Measured(String root, long bytes, long units) {}
 
-    /** Edits to a deleted file are taken: leaving them out would leave a gap before all of that person's later edits. */
+    /**
+     * Edits to a deleted file are accepted. Dropping them would leave a gap in the client's clocks, which blocks all
+     * its later edits.
+     */
     private Set<String> everRegistered = Set.of();
 
     private @Nullable Measured measured;
@@ -87,8 +93,8 @@ final class FileRules {
     }
 
     /**
-     * The text is read only when its bound is at the limit. An update does not say how many bytes it deletes, and the
-     * doubt goes to the editor.
+     * Whether the file stays within its limit. The text is measured only when its estimated size reaches the limit. An
+     * update does not say how many bytes it deletes, so this assumes the most that it could.
      */
     private boolean fits(String root, Growth growth, Replica room) {
         long atMost = room.textBytesAtMost(root);

@@ -13,9 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Asks Supabase who someone is, and what they may do. Whatever is not a clear no is a {@link SupabaseException}. */
+/**
+ * Asks Supabase who a user is, and which role they have. Any failure but a clear refusal throws {@link
+ * SupabaseException}.
+ */
 record Members(Supabase supabase, RoomFiles files) implements MembershipPoller.Source {
-    /** Auth's own refusals. The gateway's 401 for a wrong server key has none of these codes. */
+    /**
+     * The error codes with which Supabase Auth refuses a user's token. A 401 for a wrong server key has none of them.
+     */
     private static final Set<String> BAD_TOKEN = Set.of(
             "bad_jwt",
             "no_authorization",

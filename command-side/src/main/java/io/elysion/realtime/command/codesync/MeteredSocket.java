@@ -5,7 +5,7 @@ import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.command.session.Verdict;
 
-/** Puts a socket's {@link Traffic} limits between it and its board. */
+/** Applies a socket's {@link Traffic} limits to the messages between it and its board. */
 record MeteredSocket(Socket socket, Traffic traffic) implements Socket {
     @Override
     public void send(byte[] frame) {

@@ -12,7 +12,7 @@ record Person(String id, String name) {
     private static final int MAX_NAME_CHARS = 80;
     private static final int MAX_SELECTION_CHARS = 16_384;
 
-    /** Reads Auth's user object. */
+    /** Reads the user object of Supabase Auth. */
     static Person of(JsonNode user) {
         if (!user.path("id").isString()) {
             throw new SupabaseException("Supabase answered without a user");
@@ -34,7 +34,7 @@ record Person(String id, String name) {
                 0, Character.isHighSurrogate(name.charAt(MAX_NAME_CHARS - 1)) ? MAX_NAME_CHARS - 1 : MAX_NAME_CHARS);
     }
 
-    /** Keeps an awareness state's active file and selection, and nothing of who it claims to be. */
+    /** Keeps an awareness state's active file and selection, and replaces its user with the verified one. */
     String present(String state) {
         JsonNode claimed = JsonMapper.shared().readTree(state);
         JsonNode file = claimed.path("activeFileId");

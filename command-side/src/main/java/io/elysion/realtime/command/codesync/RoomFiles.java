@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /**
- * Keeps a room's registry in step with its rows. Calls block.
+ * Keeps a room's registry of files in step with the rows in Supabase. Calls block.
  *
  * <p>The order of reads matters. A save changes a row together with a snapshot that registers it, so a row that is read
  * <i>before</i> the snapshot and is unregistered there still has its first text. And only a file that was registered
@@ -29,7 +29,7 @@ record RoomFiles(FileRows rows, int roomBytes) {
         if (missing.isEmpty()) {
             return;
         }
-        // Files that would leave no room to type in wait until someone opens them.
+        // The last eighth of the room is kept free for typing. Files that do not fit are added when someone opens them.
         long limit = roomBytes * 7L / 8;
         String name = room.id().name();
         AtomicLong free = new AtomicLong(limit);
@@ -43,7 +43,7 @@ record RoomFiles(FileRows rows, int roomBytes) {
         register(room, Author.SERVER, files, limit);
     }
 
-    /** Returns the files that have a row and are not registered. */
+    /** Unregisters the files whose rows are gone. Returns the files that have a row and are not registered. */
     Set<String> removeDeleted(BoardHandle room) {
         Set<String> registered = room.read(Author.SERVER, view -> RoomLayout.registered(view.replica()))
                 .join();

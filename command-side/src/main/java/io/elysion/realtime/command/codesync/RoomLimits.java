@@ -11,7 +11,9 @@ public record RoomLimits(
         int documentBytes,
         int messagesPerSecond,
         int bytesPerSecond) {
-    /** A room can pass its limit by its size tolerance, and by what other nodes accept at the same moment. */
+    /**
+     * A room can exceed its limit a little, since its size is estimated and other nodes accept edits at the same time.
+     */
     private static final int MARGIN_BYTES = 2 * RoomLayout.MAX_STORED_BYTES / LiveDocument.SIZE_TOLERANCE;
 
     /** The size at which a room is full. It stays clear of the size that the database refuses. */

@@ -17,7 +17,7 @@ import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import org.slf4j.LoggerFactory;
 
-/** Lets people into rooms. */
+/** Admits sockets to rooms: it checks the token, the membership and the connection limits. */
 public final class Rooms {
     private static final RareWarning SUPABASE_FAILED = new RareWarning(LoggerFactory.getLogger(Rooms.class));
 
@@ -55,7 +55,7 @@ public final class Rooms {
         this.poller = new MembershipPoller(members, RECHECK_EVERY, Integer.MAX_VALUE, scheduler);
     }
 
-    /** Makes this node's sockets count on the others, for as long as the scheduler runs. */
+    /** Starts the heartbeat without which other nodes do not count this node's connections. */
     public void keepSeats() {
         scheduler.schedule(Seats.BEAT_EVERY, this::keepSeats);
         seats.beat();

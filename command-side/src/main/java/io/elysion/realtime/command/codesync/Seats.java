@@ -22,8 +22,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /**
- * Counts the sockets of each user and of each room, across nodes. A seat is a member of two Redis sets, and counts only
- * while its node keeps beating, so a crashed node's seats are free within seconds. Without Redis, a node counts its own.
+ * Limits the sockets of each user and of each room, across nodes. Each socket holds a slot, which is a member of two
+ * Redis sets. A slot counts only while its node sends heartbeats, so a crashed node's slots are free within seconds.
+ * Without Redis, a node counts only its own.
  */
 final class Seats {
     private static final Script TAKE = Script.load(Seats.class, "take-seat.lua");
@@ -37,12 +38,18 @@ final class Seats {
     static final Duration BEAT_EVERY = Duration.ofSeconds(1);
     private static final Duration NODE_LIFETIME = Duration.ofSeconds(3);
 
-    /** A refusal is final for the browser, so it waits until the seats of a node that has just died are free. */
+    /**
+     * The browser does not retry after a refusal, so a refusal waits until the slots of a node that has just died are
+     * free.
+     */
     private static final Duration PATIENCE = NODE_LIFETIME.plusMillis(500);
 
     private static final Duration TRY_AGAIN_AFTER = Duration.ofMillis(250);
 
-    /** A Redis that is really gone fails sooner, with its connection. A busy node must not stop counting. */
+    /**
+     * Generous, so that a slow reply on a busy node does not turn the limits off. A dead Redis fails sooner, with its
+     * connection.
+     */
     private static final Duration REDIS_DEADLINE = Duration.ofSeconds(3);
 
     /** Longer than any socket lasts. */
@@ -79,7 +86,7 @@ final class Seats {
         this.limits = limits;
     }
 
-    /** Blocks, for some seconds if the answer is no. */
+    /** Takes a slot. Blocks, for some seconds if none is free. */
     Answer take(String user, String room) {
         return whileFull.executeSupplier(() -> tryToTake(user, room));
     }
@@ -127,8 +134,8 @@ final class Seats {
     }
 
     /**
-     * Says that this node is alive. After a command that Redis may have missed, the node goes on under a new name,
-     * which voids whatever is recorded under the old one, and records its seats again.
+     * Tells Redis that this node is alive. After a command that Redis may have missed, the node takes a new id and
+     * records its slots again, so that nothing recorded under the old id counts any more.
      */
     @SuppressWarnings("FutureReturnValueIgnored")
     synchronized void beat() {

@@ -6,12 +6,15 @@ import io.elysion.realtime.shared.wire.Frames;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** One socket's limits on size and rate. They count only what a browser decides to send, and not what others cause. */
+/** One socket's limits on size and rate. Replies that the server asked for do not count against them. */
 final class Traffic {
     /** What was typed during a stall of the network arrives all at once. */
     private static final Duration BURST = Duration.ofSeconds(10);
 
-    /** A client that does not answer cannot save up large messages. */
+    /**
+     * Caps the sync replies that are exempt from the limits, so that a client cannot collect exemptions by not
+     * answering.
+     */
     private static final int MAX_REPLIES_OWED = 4;
 
     private final RoomLimits limits;

@@ -36,7 +36,10 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The business backend's calls. Each works on any node, whether or not it has a client of the board. */
+/**
+ * The routes that Elysion's business backend calls. Each works on any node, whether or not it has a client of the
+ * board.
+ */
 @RestController
 @RequestMapping("/internal/boards/{id}")
 public final class BackendRoutes {
@@ -101,7 +104,8 @@ public final class BackendRoutes {
         HttpCalls.await(
                 board, board.edit(author, view -> restore.editOf(view.replica(), clock.instant())), left(deadline));
         board.announce(ElysionBoards.RESTORED, bytesOf(notice));
-        // The edit was made on this node, so it is stored even if the save cannot vouch for other nodes.
+        // The save's result is ignored: false only means that other nodes may hold unsaved edits, and this edit was
+        // made here.
         HttpCalls.await(board, board.save(left(deadline)), left(deadline));
         log.atInfo()
                 .addKeyValue("boardId", id)

@@ -16,7 +16,7 @@ import io.elysion.realtime.shared.crdt.StateVector;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One canvas. Its role can change while it is connected. */
+/** The rules for one socket of Elysion's canvas. Its role can change while it is connected. */
 final class ElysionSessionPolicy implements SessionPolicy {
     private static final int BOARD_FULL = 4;
 

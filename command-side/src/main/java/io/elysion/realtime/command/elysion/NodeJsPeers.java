@@ -17,9 +17,9 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves a board together with nodes of Elysion's Node.js service while one replaces the other. They keep no log: their
- * updates are taken like a client's, ours reach them as the envelopes of log entries, and {@code hello} and {@code
- * hello-ack}, which carry state vectors, fill the gaps in both directions.
+ * Shares a board with nodes of Elysion's Node.js service during a rolling replacement. Those nodes keep no log. Their
+ * updates are accepted like a client's, and ours reach them as the envelopes of log entries. The messages {@code hello}
+ * and {@code hello-ack} carry state vectors, and fill gaps in both directions.
  */
 final class NodeJsPeers implements RelayExtension {
     private static final Duration HELLO_PAUSE = Duration.ofSeconds(1);
@@ -29,7 +29,10 @@ final class NodeJsPeers implements RelayExtension {
     private final Host host;
     private final BoardView board;
 
-    /** The last update that had a gap. If its sender's {@code hello-ack} follows, it was all that the sender holds. */
+    /**
+     * The last update that could not be applied because of a gap. If its sender's {@code hello-ack} follows, the sender
+     * has nothing that fills the gap, so the complete part is applied.
+     */
     private @Nullable Unapplied unapplied;
 
     private boolean haveSpoken;
@@ -104,7 +107,7 @@ final class NodeJsPeers implements RelayExtension {
         host.publish(Envelope.RESET, new byte[0]);
     }
 
-    /** They cannot read from the stream, as our own nodes do. */
+    /** Publishes an entry that the log did not publish itself, since Node.js nodes cannot read it from the stream. */
     @Override
     public void loggedUnpublished(Edit edit) {
         if (haveSpoken) {

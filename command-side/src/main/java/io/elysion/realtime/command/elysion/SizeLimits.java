@@ -12,7 +12,9 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 
-/** The door's limits. Who just broke one is kept in Redis, since the reconnect may reach another node. */
+/**
+ * Elysion's size limits. Redis remembers whose change was just refused, since the client may reconnect to another node.
+ */
 public final class SizeLimits {
     /** The canvas reconnects within a second, and each refusal starts this time again. */
     private static final Duration MEMORY = Duration.ofMinutes(1);
@@ -35,7 +37,7 @@ public final class SizeLimits {
         return maxDocumentBytes;
     }
 
-    /** Blocks briefly. Without Redis nothing is remembered, and the limit on the document still holds. */
+    /** Blocks briefly. Without Redis no refusal is remembered, but the limit on the document's size still holds. */
     SizeRule ruleFor(BoardId board, String user) {
         boolean wasJustRefused = redis.call(commands -> commands.get(keyOf(board, user)))
                 .thenApply(Objects::nonNull)

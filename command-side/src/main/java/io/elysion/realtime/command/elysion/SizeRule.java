@@ -5,11 +5,11 @@ import io.elysion.realtime.command.session.Verdict;
 import io.elysion.realtime.shared.crdt.Change;
 
 /**
- * The limit on one change, for one editor's socket. Sync step 2 is spared, because it gathers many changes, unless it
- * only brings a refused one by another way.
+ * The limit on the size of one change, for one editor's socket. A sync reply may be larger, because it holds many
+ * changes. It is refused only if one of its writes is too large, or if it brings a change that was just refused.
  *
  * @param wasJustRefused whether this person's change to this board was too large a moment ago
- * @param remember notes that it is so now
+ * @param remember records that a change was refused now
  */
 record SizeRule(int maxUpdateBytes, RefusedUpdates refused, boolean wasJustRefused, Runnable remember) {
 

@@ -47,26 +47,27 @@ final class ViewerRule {
     }
 
     private Verdict judgeChange(Change change, boolean isSyncReply, BoardView board) {
-        Reach reach = Reach.of(change.writes(), change.deletions());
-        boolean isAllowed = !reach.anythingElse()
+        UpdateScope scope = UpdateScope.of(change.writes(), change.deletions());
+        boolean isAllowed = !scope.anythingElse()
                 && change.newBytes() <= maxUpdateBytes
                 && change.writers().stream().allMatch(client -> mayWriteAs(client, board));
-        boolean lostRaceForMap = reach.commentsMap() && board.replica().kindAt(Reach.SESSION, Reach.COMMENTS) != null;
+        boolean lostRaceForMap = scope.commentsMap() && board.replica().kindAt(UpdateScope.SESSION, UpdateScope.COMMENTS) != null;
         if (isAllowed && !lostRaceForMap) {
             return Verdict.ACCEPT;
         }
         if (isAllowed) {
-            // No fault of the viewer's, but its map could replace the board's, with all the threads in it.
-            return reach.comments() ? ElysionClose.COMMENT_STUCK.verdict() : drop(true);
+            // The viewer did nothing wrong, but its new map could replace the board's, and so delete all existing
+            // threads.
+            return scope.comments() ? ElysionClose.COMMENT_STUCK.verdict() : drop(true);
         }
         if (isSyncReply && board.mayLackEdits()) {
-            // It may be passing on what editors wrote, and they will bring that themselves.
+            // The reply may hold editors' changes that the server lost. The editors will send those again themselves.
             return Verdict.DROP;
         }
-        if (isSyncReply && reach.comments()) {
+        if (isSyncReply && scope.comments()) {
             return ElysionClose.COMMENT_STUCK.verdict();
         }
-        return count(drop(reach.comments()));
+        return count(drop(scope.comments()));
     }
 
     private boolean mayWriteAs(long client, BoardView board) {
@@ -76,12 +77,12 @@ final class ViewerRule {
 
     private Verdict judgeGap(List<Write> placeable) {
         if (!droppedAWrite) {
-            // The board asks for what is missing, and the answer is judged in its turn.
+            // The board asks the client for what is missing, and that answer is judged like any other update.
             return count(Verdict.ACCEPT);
         }
-        Reach reach = Reach.of(placeable, List.of());
-        boolean isComment = placeable.isEmpty() ? droppedPartOfComments : !reach.anythingElse();
-        return isComment ? ElysionClose.COMMENT_STUCK.verdict() : count(drop(reach.comments()));
+        UpdateScope scope = UpdateScope.of(placeable, List.of());
+        boolean isComment = placeable.isEmpty() ? droppedPartOfComments : !scope.anythingElse();
+        return isComment ? ElysionClose.COMMENT_STUCK.verdict() : count(drop(scope.comments()));
     }
 
     private Verdict drop(boolean partOfComments) {

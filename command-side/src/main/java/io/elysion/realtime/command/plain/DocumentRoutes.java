@@ -64,8 +64,8 @@ public final class DocumentRoutes {
         byte[] body = asJson
                 ? jsonOf(read(board, grant, Replica::content))
                 : read(board, grant, Replica::state).bytes();
-        try (Loan loan = new Loan(budget)) {
-            loan.extendBy(body.length);
+        try (BudgetReservation reservation = new BudgetReservation(budget)) {
+            reservation.extendBy(body.length);
             response.setContentType(
                     asJson ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_OCTET_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
@@ -83,8 +83,8 @@ public final class DocumentRoutes {
                 grant.role().mayEdit(),
                 false,
                 untilSaved -> refused.boardFull().increment());
-        try (Loan loan = new Loan(budget)) {
-            byte[] update = bodyOf(request, loan);
+        try (BudgetReservation reservation = new BudgetReservation(budget)) {
+            byte[] update = bodyOf(request, reservation);
             response.setStatus(statusOf(HttpCalls.await(board, board.submit(caller, update), DEADLINE)));
         }
     }
@@ -123,7 +123,10 @@ public final class DocumentRoutes {
         return new Author(grant.user(), MDC.get("requestId"));
     }
 
-    /** Not by {@code Accept}: common HTTP clients name JSON there unasked, and would get something they cannot apply. */
+    /**
+     * The format is a query parameter. Common HTTP clients send {@code Accept: application/json} by default, and would
+     * get JSON where they need an update.
+     */
     private static boolean wantsJson(HttpServletRequest request) {
         return switch (Objects.requireNonNullElse(new Query(request).get("format"), "update")) {
             case "update" -> false;
@@ -132,7 +135,7 @@ public final class DocumentRoutes {
         };
     }
 
-    private byte[] bodyOf(HttpServletRequest request, Loan loan) throws IOException {
+    private byte[] bodyOf(HttpServletRequest request, BudgetReservation reservation) throws IOException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         InputStream in = request.getInputStream();
         for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
@@ -140,7 +143,7 @@ public final class DocumentRoutes {
                 refused.tooLarge().increment();
                 throw new CallRefusedException(413, PlainClose.TOO_LARGE.text());
             }
-            loan.extendBy(chunk.length);
+            reservation.extendBy(chunk.length);
             body.writeBytes(chunk);
         }
         return body.toByteArray();

@@ -85,7 +85,10 @@ public final class PlainEndpoint implements SocketProtocol {
         });
     }
 
-    /** The stock client knows no message for this, and would go on typing into a copy that is never stored. */
+    /**
+     * Closes the socket of a full document. The stock client has no message for that, and its user would go on typing
+     * edits that are never stored.
+     */
     private void turnedDown(Socket socket, boolean untilSaved) {
         refused.boardFull().increment();
         if (!untilSaved) {

@@ -22,16 +22,25 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One board's presence on this node, kept in step with the other nodes. Only the board's thread calls it. */
+/**
+ * One board's presence on this node, synchronised with the other nodes. Only the board's thread calls it.
+ *
+ * <p>Nodes publish changed states on a channel, and record them in a Redis hash, which a node reads when someone joins.
+ * A <i>renewal</i> sends an unchanged state again under a higher clock; {@link Roster} says why that is needed.
+ */
 public final class Presence implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Presence.class);
     private static final RareWarning BAD_MESSAGE = new RareWarning(LOG);
     private static final RareWarning RELAY_FAILED = new RareWarning(LOG);
 
-    /** People who join together share one renewal, and whoever is moving needs none. */
+    /**
+     * A renewal waits this long, so that one serves all who join together, and states that change meanwhile need none.
+     */
     private static final long RENEWAL_DELAY_MILLIS = 250;
 
-    /** Spaces a crowded board's renewals, so that they bring a socket at most 200 states a second. */
+    /**
+     * The pause between renewals grows with the number of states, so that a socket gets at most 200 of them a second.
+     */
     private static final long RENEWAL_MILLIS_PER_STATE = 5;
 
     private final Roster roster = new Roster();
@@ -58,7 +67,9 @@ public final class Presence implements AutoCloseable {
         relay.subscriptions().subscribe(keys.presenceChannel(), listener);
     }
 
-    /** A socket has joined. If its client was here before, it ignores everyone's state until that is renewed. */
+    /**
+     * Called when a socket joins. A client that reconnects ignores states whose clocks it has seen, so all are renewed.
+     */
     public void join() {
         readSnapshot();
         requestRenewal();
@@ -84,7 +95,7 @@ public final class Presence implements AutoCloseable {
     }
 
     /**
-     * Returns false if a state was left out for lack of room.
+     * Takes an awareness update from a socket. Returns false if a state was ignored because the roster is full.
      *
      * @throws MalformedException before anything has changed
      */
@@ -119,14 +130,17 @@ public final class Presence implements AutoCloseable {
         return roster.hasUnsent() ? roster.takeUnsent() : null;
     }
 
-    /** Passes their changes to other nodes, unless earlier ones are still under way. */
+    /** Publishes the changes of this node's sockets to other nodes, unless an earlier publish is still in progress. */
     public void publish() {
         if (!isPublishing) {
             announce();
         }
     }
 
-    /** The hash does not say whose an id is, so a node that has just arrived hears it from the owners. */
+    /**
+     * Publishes this node's states again for a node that has just opened the board, since the hash does not name their
+     * users.
+     */
     public void introduce() {
         roster.republish();
     }
@@ -153,7 +167,10 @@ public final class Presence implements AutoCloseable {
         RELAY_FAILED.next().addKeyValue("reason", failure.getMessage()).log("Presence could not be relayed");
     }
 
-    /** Where a cursor came to rest is published again with its record, for whoever subscribed in between. */
+    /**
+     * Moves are published without being recorded. This records and publishes the last one a little later, so that a
+     * node which subscribed meanwhile gets it too.
+     */
     private void recordLater() {
         if (!isRecordScheduled) {
             isRecordScheduled = true;
@@ -176,7 +193,7 @@ public final class Presence implements AutoCloseable {
         isReadingSnapshot = false;
         for (PresenceStore.Recorded recorded : snapshot) {
             try {
-                hearFromAfar(
+                receiveRemote(
                         Base64.getDecoder().decode(recorded.base64()),
                         Map.of(),
                         recorded.age().toMillis());
@@ -196,15 +213,15 @@ public final class Presence implements AutoCloseable {
             if (!(Frames.parse(envelope.data()) instanceof Message.Awareness awareness)) {
                 throw new MalformedException("Not an awareness frame");
             }
-            hearFromAfar(awareness.update(), Objects.requireNonNullElse(envelope.users(), Map.of()), 0);
+            receiveRemote(awareness.update(), Objects.requireNonNullElse(envelope.users(), Map.of()), 0);
         } catch (MalformedException e) {
             dropped(e);
         }
     }
 
-    private void hearFromAfar(byte[] update, Map<Long, String> users, long ageMillis) {
+    private void receiveRemote(byte[] update, Map<Long, String> users, long ageMillis) {
         for (AwarenessEntry entry : AwarenessEntry.parse(update)) {
-            roster.hearFromAfar(entry, users.get(entry.client()), mailbox.millis() - ageMillis);
+            roster.receiveRemote(entry, users.get(entry.client()), mailbox.millis() - ageMillis);
         }
     }
 
@@ -228,7 +245,8 @@ public final class Presence implements AutoCloseable {
             mailbox.execute(() -> {
                 isSubscribed = true;
                 roster.republish();
-                // While this node was cut off, the others may have dropped its states, or asked for them in vain.
+                // While this node was unsubscribed, the others may have expired its states, or asked for a renewal that
+                // it missed.
                 join();
             });
         }

@@ -2,7 +2,10 @@ package io.elysion.realtime.command.presence;
 
 import java.util.Map;
 
-/** The awareness frame of one fan-out: shared by all, but for the few seats that need their own. */
+/**
+ * The awareness frame of one broadcast. All participants get the shared frame, except those that need their own clock
+ * corrected.
+ */
 public record PresenceFrames(byte[] shared, Map<Seat, byte[]> exceptions) {
 
     public byte[] frameFor(Seat seat) {

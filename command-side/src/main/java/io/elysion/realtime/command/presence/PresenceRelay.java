@@ -45,7 +45,10 @@ public final class PresenceRelay {
                 envelopeOf(announcements));
     }
 
-    /** Otherwise a move could arrive after the removal that follows it. */
+    /**
+     * Whether a state may be published without recording it. That needs both kinds of call to arrive in order, or a
+     * move could overtake the removal that follows it.
+     */
     boolean mayPublishAlone() {
         return store.keepsOrder();
     }
@@ -54,7 +57,10 @@ public final class PresenceRelay {
         return store.publish(keys.board(), envelopeOf(announcements));
     }
 
-    /** Asks every node to renew the states of its sockets. To a reader that ignores the type, it says nothing. */
+    /**
+     * Asks every node to renew the states of its sockets. The frame is empty, so a node that ignores the type is
+     * unaffected.
+     */
     CompletableFuture<?> requestRenewal(Keys keys) {
         byte[] envelope = Envelope.of(sender, RENEW, Frames.awareness(AwarenessEntry.encode(List.of())))
                 .toJson();

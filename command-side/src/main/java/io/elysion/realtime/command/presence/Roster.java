@@ -29,19 +29,22 @@ import tools.jackson.databind.json.JsonMapper;
  * the raised clock too, since it is the only one who can carry that clock to a node that has never seen the board.
  */
 final class Roster {
-    /** Tabs of one browser pass on each other's states. */
-    private static final int MAX_CLIENTS_PER_SEAT = 64;
+    /** One socket may speak for several client ids, since the tabs of a browser pass on each other's states. */
+    private static final int MAX_CLIENTS_PER_SOCKET = 64;
 
-    /** Holds a selection of all 20,000 elements of a board. */
+    /** Large enough for a state that selects all 20,000 elements of a board. */
     private static final int MAX_STATE_CHARS = 1 << 20;
 
-    /** Of all states together. Beyond it only the size of a cursor is taken, so that nobody can hide the others. */
+    /**
+     * The limit for all states together. Beyond it, states of a cursor's size are still accepted, so that one large
+     * state cannot lock the others out.
+     */
     private static final int MAX_CHARS = 4 << 20;
 
     private static final int CURSOR_CHARS = 1024;
     private static final int MAX_CLIENTS = 8192;
 
-    /** How far the hash may lag behind a moving cursor. */
+    /** How far the Redis hash may lag behind a moving cursor. */
     static final Duration RECORD_EVERY = Duration.ofSeconds(1);
 
     /** Clients renew a state within 18 s and drop it after 30, so a repeat this soon need not be passed on. */
@@ -59,9 +62,9 @@ final class Roster {
         final long id;
         long clock = -1;
         long sourceClock = -1;
-        long heardAtMillis;
+        long receivedAtMillis;
 
-        /** When the state was heard that this node last wrote to the hash; null if it must write the next. */
+        /** When the state arrived that this node last wrote to the hash. Null if the next state must be written. */
         @Nullable
         Long recordedAtMillis;
 
@@ -85,9 +88,12 @@ final class Roster {
         }
 
         /**
-         * Moves the owner on to the roster's clock, and never changes its state. A client takes its own state back like
-         * any other, which is harmless one tick ahead: a newer state of its own has at least that clock. Otherwise it
-         * gets a removal, to which y-protocols responds by keeping the state and going one tick past the removal.
+         * The entry for the socket that owns this id. It raises the client's clock to the roster's, without changing
+         * its state.
+         *
+         * <p>If the roster is one tick ahead, the client gets its own state back. That is harmless, because any newer
+         * state that it has is at that clock or higher. Otherwise it gets a removal: y-protocols responds to its own
+         * removal by keeping the state and setting its clock one higher.
          */
         AwarenessEntry entryForOwner() {
             if (state == null || clock == sourceClock) {
@@ -103,7 +109,8 @@ final class Roster {
     record Announcement(AwarenessEntry entry, @Nullable String user) {}
 
     /**
-     * Takes what a socket says about its own ids. Stock clients echo everyone's, so the rest is ignored.
+     * Takes a socket's entries for its own client ids. The rest are ignored, since stock clients echo everyone's
+     * states.
      *
      * @param authors the user who wrote under an id, if the log knows
      * @return false if a state was left out for lack of room
@@ -111,7 +118,7 @@ final class Roster {
     boolean hear(Seat seat, List<AwarenessEntry> entries, Function<Long, @Nullable String> authors, long nowMillis) {
         List<AwarenessEntry> own = new ArrayList<>(1);
         for (AwarenessEntry entry : entries) {
-            if (own.size() < MAX_CLIENTS_PER_SEAT && isOwn(seat, entry, authors.apply(entry.client()))) {
+            if (own.size() < MAX_CLIENTS_PER_SOCKET && isOwn(seat, entry, authors.apply(entry.client()))) {
                 String state = entry.state();
                 own.add(
                         state == null
@@ -121,11 +128,11 @@ final class Roster {
                 seat.echoes = true;
             }
         }
-        seat.hasSpoken = true;
+        seat.hasSentAwareness = true;
         boolean tookAll = true;
         for (AwarenessEntry entry : own) {
             if (hasRoomFor(entry)
-                    && (seat.clients.size() < MAX_CLIENTS_PER_SEAT || seat.clients.contains(entry.client()))) {
+                    && (seat.clients.size() < MAX_CLIENTS_PER_SOCKET || seat.clients.contains(entry.client()))) {
                 take(seat, entry, nowMillis);
             } else {
                 tookAll = false;
@@ -141,22 +148,25 @@ final class Roster {
             client.sourceClock = entry.clock();
             return;
         }
-        seatAt(client, seat);
+        assign(client, seat);
         client.user = seat.user;
         change(client, entry, nowMillis);
         unpublished.add(client);
         if (isNew) {
-            // The others may know this clock from another node.
+            // Other clients may have seen this clock through another node, and would then ignore the state.
             toRenew.add(client);
         }
     }
 
-    /** Taking such an echo for a change would raise the clock again, and be echoed again, without end. */
+    /**
+     * Whether the entry only echoes a clock that the roster raised. Treated as a change, it would raise the clock
+     * again, which the client would echo again, without end.
+     */
     private static boolean confirmsRaisedClock(Client client, AwarenessEntry entry, long nowMillis) {
         return entry.clock() <= client.clock
                 && client.state != null
                 && client.state.equals(entry.state())
-                && nowMillis - client.heardAtMillis < REPEAT_MILLIS;
+                && nowMillis - client.receivedAtMillis < REPEAT_MILLIS;
     }
 
     /** Marks the states of this node's sockets for {@link #renew}. A state that changes first needs no renewal. */
@@ -173,7 +183,8 @@ final class Roster {
     /** Sends the marked states again under a higher clock, as their owners would within 18 s. */
     void renew(long nowMillis) {
         for (Client client : List.copyOf(toRenew)) {
-            // A socket that owes an echo may be dead. Its client would come back to an old state with a newer clock.
+            // A socket that has not echoed the last renewal may be dead. Renewing again would give its old state a
+            // higher clock than the client has when it reconnects.
             if (!requireNonNull(client.seat).echoes || client.clock == client.sourceClock) {
                 renew(client, nowMillis);
             }
@@ -182,7 +193,7 @@ final class Roster {
 
     private void renew(Client client, long nowMillis) {
         client.clock++;
-        client.heardAtMillis = nowMillis;
+        client.receivedAtMillis = nowMillis;
         toRenew.remove(client);
         unsent.add(client);
         republish(client);
@@ -210,45 +221,50 @@ final class Roster {
         if (entry.state() == null || (owner != null && !owner.equals(seat.user))) {
             return false;
         }
-        // An echo never has a newer clock, and is never a socket's first word: that is a reconnect.
+        // Tell a client that moved to this socket from an echo: an echo never has a newer clock, and is never a
+        // socket's first awareness message.
         return client == null
                 || entry.clock() > client.clock
-                || (!seat.hasSpoken && (owner != null || client.state == null));
+                || (!seat.hasSentAwareness && (owner != null || client.state == null));
     }
 
-    /** Takes what another node says. {@code user} is null if it comes from the hash or from the Node.js service. */
-    void hearFromAfar(AwarenessEntry entry, @Nullable String user, long heardAtMillis) {
+    /**
+     * Takes an entry from another node. {@code user} is null if it comes from the hash, or from a server that sends no
+     * users.
+     */
+    void receiveRemote(AwarenessEntry entry, @Nullable String user, long receivedAtMillis) {
         Client client = clients.get(entry.client());
         String state = entry.state();
         if (client != null && client.seat != null && client.state != null) {
             if (state == null) {
                 // The node of the client's earlier socket has only now noticed that it is gone.
                 client.clock = Math.max(client.clock, entry.clock());
-                renew(client, heardAtMillis);
+                renew(client, receivedAtMillis);
             }
             boolean moved = state != null && entry.clock() > client.clock && (user == null || user.equals(client.user));
             if (!moved) {
                 return;
             }
         }
-        boolean isNews = state == null
+        boolean isNewer = state == null
                 ? client != null && client.state != null && entry.clock() >= client.sourceClock
                 : client == null || entry.clock() > client.sourceClock || (client.state == null && user != null);
-        if (isNews && hasRoomFor(entry)) {
+        if (isNewer && hasRoomFor(entry)) {
             if (state != null) {
                 checked(state);
             }
             client = clients.computeIfAbsent(entry.client(), Client::new);
-            seatAt(client, null);
+            assign(client, null);
             unpublished.remove(client);
             boolean awaitsRenewal = client.state == null && entry.clock() == client.clock;
-            change(client, entry, heardAtMillis);
+            change(client, entry, receivedAtMillis);
             if (awaitsRenewal) {
-                // Its own node is about to raise the clock. Raising it here too would leave this node ahead for good.
+                // The client's own node is about to raise the clock. Raising it here too would leave this node ahead
+                // for good.
                 client.clock = entry.clock();
             }
         }
-        if (client != null && user != null && (isNews || client.user == null)) {
+        if (client != null && user != null && (isNewer || client.user == null)) {
             client.user = user;
         }
     }
@@ -259,20 +275,20 @@ final class Roster {
             if (client.state != null) {
                 remove(client, nowMillis);
             }
-            seatAt(client, null);
+            assign(client, null);
         }
     }
 
     /** Removes the states that nobody has renewed, and forgets those that are long gone. */
     void expire(long nowMillis) {
         for (Client client : List.copyOf(clients.values())) {
-            if (nowMillis - client.heardAtMillis < PresenceStore.STATE_LIFETIME.toMillis()) {
+            if (nowMillis - client.receivedAtMillis < PresenceStore.STATE_LIFETIME.toMillis()) {
                 continue;
             }
             if (client.state != null) {
                 remove(client, nowMillis);
             } else {
-                seatAt(client, null);
+                assign(client, null);
                 clients.remove(client.id);
                 unpublished.remove(client);
             }
@@ -289,17 +305,17 @@ final class Roster {
         }
     }
 
-    private void change(Client client, AwarenessEntry entry, long heardAtMillis) {
+    private void change(Client client, AwarenessEntry entry, long receivedAtMillis) {
         client.clock = Math.max(entry.clock(), entry.state() == null ? client.clock : client.clock + 1);
         client.sourceClock = entry.clock();
         chars += charsOf(entry.state()) - charsOf(client.state);
         client.state = entry.state();
-        client.heardAtMillis = heardAtMillis;
+        client.receivedAtMillis = receivedAtMillis;
         toRenew.remove(client);
         unsent.add(client);
     }
 
-    private static void seatAt(Client client, @Nullable Seat seat) {
+    private static void assign(Client client, @Nullable Seat seat) {
         if (!Objects.equals(client.seat, seat)) {
             if (client.seat != null) {
                 client.seat.clients.remove(client.id);
@@ -384,12 +400,14 @@ final class Roster {
         }
     }
 
-    /** Whether all that is unpublished are states which the hash has had lately in an earlier form. */
+    /**
+     * Whether every unpublished state only updates one that was recently written to the hash, as a moving cursor does.
+     */
     boolean hasOnlyMoves() {
         for (Client client : unpublished) {
             if (client.state == null
                     || client.recordedAtMillis == null
-                    || client.heardAtMillis - client.recordedAtMillis > 2 * RECORD_EVERY.toMillis()) {
+                    || client.receivedAtMillis - client.recordedAtMillis > 2 * RECORD_EVERY.toMillis()) {
                 return false;
             }
         }
@@ -407,7 +425,7 @@ final class Roster {
             announcements.add(new Announcement(client.entry(), client.user));
             client.isUnrecorded = !isRecorded;
             if (isRecorded) {
-                client.recordedAtMillis = client.state == null ? null : client.heardAtMillis;
+                client.recordedAtMillis = client.state == null ? null : client.receivedAtMillis;
             }
         }
         unpublished.clear();

@@ -5,12 +5,12 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One socket's place in a board's presence. */
+/** One socket in a board's presence, with the Yjs client ids that it has announced. */
 public final class Seat {
     final @Nullable String user;
     private final UnaryOperator<String> presentation;
     final Set<Long> clients = new HashSet<>(2);
-    boolean hasSpoken;
+    boolean hasSentAwareness;
 
     /** Whether the client sends back the states that it takes, as y-websocket does. */
     boolean echoes;

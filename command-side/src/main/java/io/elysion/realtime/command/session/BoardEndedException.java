@@ -1,6 +1,8 @@
 package io.elysion.realtime.command.session;
 
-/** A call could not be served, for the same reason for which a socket would have been closed. */
+/**
+ * A call to a board failed because the board is closing or cannot be loaded. A socket would be closed with this cause.
+ */
 public final class BoardEndedException extends RuntimeException {
     private final CloseCause cause;
 

@@ -4,10 +4,10 @@ import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
 import org.jspecify.annotations.Nullable;
 
-/** A loaded board, for reading on its own thread. */
+/** Read access to a loaded board. It may be used only on the board's thread. */
 public interface BoardView {
 
-    /** Never changed or kept by a door: every edit takes the way through the log. */
+    /** The caller must neither keep it nor change it: an edit made here would never reach the log. */
     Replica replica();
 
     /** Empty until the board is rebuilt. */
@@ -19,7 +19,7 @@ public interface BoardView {
     /** Whether a change was made on a copy of an earlier generation. */
     boolean predatesRebuild(Change change);
 
-    /** The user who wrote under a client id or announced it, as far as the log and presence show. */
+    /** The user who wrote under a Yjs client id or announced it in presence, or null if that is not known. */
     @Nullable
     String ownerOf(long client);
 

@@ -18,7 +18,7 @@ public sealed interface Outcome {
 
     record Dropped() implements Outcome {}
 
-    /** Dropped until {@code settled} completes. */
+    /** It was not applied. The client is asked for its edits again once {@code settled} completes. */
     record Deferred(CompletionStage<?> settled) implements Outcome {}
 
     /** Malformed, or against a rule for which a socket is closed. */

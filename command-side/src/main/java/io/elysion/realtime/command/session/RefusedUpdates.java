@@ -3,7 +3,7 @@ package io.elysion.realtime.command.session;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 
-/** Counts the updates that were turned down for their size. */
+/** Counts the updates that were refused because they, or their board, were too large. */
 public record RefusedUpdates(Counter tooLarge, Counter boardFull) {
 
     public RefusedUpdates(MeterRegistry meters) {

@@ -1,6 +1,6 @@
 package io.elysion.realtime.command.session;
 
-/** One client on one board. Any thread may call it, and calls take effect in their order. */
+/** Takes one client's messages to its board. Any thread may call it, and calls take effect in order. */
 public interface Session {
 
     /** @param handled runs when the message no longer takes up memory, which lets the socket read on */

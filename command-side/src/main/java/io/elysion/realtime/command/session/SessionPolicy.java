@@ -6,27 +6,30 @@ import io.elysion.realtime.shared.wire.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A protocol's rules for one admitted client: who it is, what it may do, and how things are said to it. The board calls
- * it on the board's thread, so no method may block.
+ * A protocol's rules for one admitted client: who it is, what it may do, and which frames it understands. The board
+ * calls it on the board's thread, so no method may block.
  */
 public interface SessionPolicy {
 
     Author author();
 
-    /** Whether it may bring edits made offline. If so, it is not told "saved" before its sync reply has arrived. */
+    /**
+     * Whether the client may edit. It may then hold offline edits, so it is not told "saved" before its sync reply has
+     * arrived.
+     */
     boolean mayEdit();
 
-    /** Whether its own updates are sent back to it. */
+    /** Whether the client's own updates are sent back to it. */
     default boolean echoesUpdates() {
         return false;
     }
 
-    /** Why it may not enter the loaded board, or null. */
+    /** Why the client may not join the board now that it is loaded, or null if it may. */
     default @Nullable CloseReason refusalAtEntry(BoardView board) {
         return null;
     }
 
-    /** Why a client that holds this state may not sync, or null. */
+    /** Why a client with this state vector may not sync, or null if it may. */
     default @Nullable CloseReason refusalToSync(StateVector held, BoardView board) {
         return null;
     }
@@ -41,17 +44,17 @@ public interface SessionPolicy {
 
     CloseReason closeFor(CloseCause cause);
 
-    /** Called when the board is full and an accepted update is turned down. Returns what to tell the client. */
+    /** Called when an accepted update is refused because the board is full. Returns a frame for the client, or null. */
     default byte @Nullable [] boardIsFull(boolean untilSaved) {
         return null;
     }
 
-    /** Null for a client that is not told. */
+    /** The frame that tells the client the save state, or null if the client does not want one. */
     default byte @Nullable [] saveStateFrame(SaveState state) {
         return null;
     }
 
-    /** What others see of an awareness state, which is valid JSON and not {@code null}. */
+    /** Rewrites the client's awareness state before others see it. The state is valid JSON, and not {@code null}. */
     default String presentedAs(String state) {
         return state;
     }

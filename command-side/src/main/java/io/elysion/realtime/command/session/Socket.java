@@ -1,6 +1,6 @@
 package io.elysion.realtime.command.session;
 
-/** The way back to a client. No method blocks or throws, and all do nothing once the socket has ended. */
+/** Sends to one client. No method blocks or throws, and all do nothing once the socket has ended. */
 public interface Socket {
 
     /** Queues one message. The array is shared with other sockets, and nobody changes it. */

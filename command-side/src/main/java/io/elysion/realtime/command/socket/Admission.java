@@ -7,12 +7,13 @@ import io.elysion.realtime.shared.board.BoardId;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What became of a socket's attempt to get in. */
+/** The decision on whether a new socket may join a board. */
 public sealed interface Admission {
 
     /**
      * @param role for the log
-     * @param enter starts the session. It is called once, even if the socket has ended meanwhile, and {@link Session#leave}
+     * @param enter starts the session. It is called once, even if the socket has ended meanwhile, and
+     *     {@link Session#leave} always follows. It is called once, even if the socket has ended meanwhile, and {@link Session#leave}
      *     always follows. A door that limits rates, or keeps a list of its sockets, wraps the board's session.
      */
     record Admitted(BoardId board, Author author, String role, Function<Connection, Session> enter)

@@ -1,6 +1,8 @@
 package io.elysion.realtime.command.socket;
 
-/** Decides who gets in. It runs after the upgrade, since a browser sees a close code but no HTTP status. */
+/**
+ * Decides whether a socket may join. It runs after the upgrade, since a browser sees a close code but no HTTP status.
+ */
 @FunctionalInterface
 public interface Admitter {
 

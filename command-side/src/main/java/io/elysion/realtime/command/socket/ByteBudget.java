@@ -2,7 +2,7 @@ package io.elysion.realtime.command.socket;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The bytes that all clients of a node together may have it hold for them before their boards take over. */
+/** Limits the memory of received messages that no board has handled yet, for all clients of a node together. */
 public final class ByteBudget {
     private final AtomicLong left;
 
@@ -10,7 +10,9 @@ public final class ByteBudget {
         left = new AtomicLong(bytes);
     }
 
-    /** Always takes, since the bytes have arrived already. Returns whether they were within the budget. */
+    /**
+     * Counts the bytes even beyond the limit, since they have arrived already. Returns false if the limit is exceeded.
+     */
     public boolean take(long bytes) {
         return left.addAndGet(-bytes) >= 0;
     }

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
 import org.jspecify.annotations.Nullable;
 
-/** One open WebSocket. It has no thread and no timer: {@link Sockets} looks after all of them in turn. */
+/** One open WebSocket. It has no thread or timer of its own: {@link Sockets} calls {@link #checkTimeouts} regularly. */
 public final class Connection implements Socket {
     /** How long a close waits for the rest of a message, and then for the client's answer. */
     private static final long CLOSE_GRACE_NANOS = Duration.ofSeconds(3).toNanos();
@@ -36,7 +36,7 @@ public final class Connection implements Socket {
     Connection(Sockets node, SocketProtocol door, WebSocketCoreSession session, ByteBudget budget) {
         this.node = node;
         this.door = door;
-        this.inbox = new Inbox(new Demand(session), budget, node.newPace(), door.maxMessageBytes());
+        this.inbox = new Inbox(new Demand(session), budget, node.newReadRate(), door.maxMessageBytes());
         this.outbox = new Outbox(session, node.output(), node.largeWrites(), door.maxQueuedBytes());
         this.aliveAt = node.now();
         this.pingedAt = aliveAt;
@@ -87,7 +87,10 @@ public final class Connection implements Socket {
         close(door.closeFor(cause));
     }
 
-    /** Jetty hangs up right after a code below 3000, and a client that is still sending would see only the reset. */
+    /**
+     * Holds the close back while a message is arriving. Jetty drops the connection right after a close code below 3000,
+     * so a client that is still sending would see a TCP reset instead of the code.
+     */
     private void sendCloseBetweenMessages() {
         if (!midMessage) {
             sendClose();
@@ -131,7 +134,7 @@ public final class Connection implements Socket {
 
     void onFrame() {
         heard = true;
-        inbox.readOn();
+        inbox.readNext();
     }
 
     void onPing(ByteBuffer payload) {
@@ -152,26 +155,26 @@ public final class Connection implements Socket {
         }
     }
 
-    /** Called regularly, by one thread. */
-    void lookAfter(long now, long pingIntervalNanos) {
+    /** Sends pings, and closes the socket if it is dead, stuck, too fast or too old. Only one thread calls this. */
+    void checkTimeouts(long now, long pingIntervalNanos) {
         TimedClose close = closing.get();
         TimedClose due = expiry;
-        if (outbox.hoardsWhileNodeIsShort(now)) {
+        if (outbox.isStuckWhileBudgetIsSpent(now)) {
             node.hits().count(Limit.NODE_OUTPUT);
             close(CloseCause.TOO_SLOW);
             outbox.disconnect();
         } else if (close != null) {
-            hurry(close.reason(), now - close.at());
+            enforceCloseDeadline(close.reason(), now - close.at());
         } else if (due != null && now - due.at() >= 0) {
             close(due.reason());
-        } else if (!inbox.keepPace()) {
+        } else if (!inbox.checkRate()) {
             close(CloseCause.BUSY);
         } else {
-            checkPulse(now, pingIntervalNanos);
+            checkLiveness(now, pingIntervalNanos);
         }
     }
 
-    private void hurry(CloseReason reason, long closingFor) {
+    private void enforceCloseDeadline(CloseReason reason, long closingFor) {
         if (closingFor > 2 * CLOSE_GRACE_NANOS) {
             end(Closure.of(reason));
             outbox.disconnect();
@@ -180,8 +183,8 @@ public final class Connection implements Socket {
         }
     }
 
-    private void checkPulse(long now, long pingIntervalNanos) {
-        if (outbox.isWorkingTowardsPing() || heard || inbox.isPaused()) {
+    private void checkLiveness(long now, long pingIntervalNanos) {
+        if (outbox.isReadingTowardsPing() || heard || inbox.isPaused()) {
             heard = false;
             aliveAt = now;
         }

@@ -3,8 +3,9 @@ package io.elysion.realtime.command.socket;
 import org.eclipse.jetty.websocket.core.WebSocketCoreSession;
 
 /**
- * Asks Jetty for a socket's next frame. The selector's thread reads for as long as it is asked to, so now and then the
- * demand comes from another thread: a client that never pauses is then read there, and keeps nobody waiting.
+ * Asks Jetty for a socket's next frame. Jetty reads on the thread that asks, and one selector thread serves many
+ * sockets. So every 64th request is made from a pool thread, which keeps a client that never pauses from delaying the
+ * others.
  */
 final class Demand implements Runnable {
 
@@ -17,7 +18,7 @@ final class Demand implements Runnable {
         this.session = session;
     }
 
-    /** Its inbox guards it. */
+    /** Called only under the lock of the socket's {@link Inbox}. */
     @Override
     public void run() {
         if (++frames % FRAMES_IN_A_ROW == 0) {

@@ -8,8 +8,8 @@ import org.eclipse.jetty.websocket.core.OpCode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a socket's waiting messages into writes of whole WebSocket frames (RFC 6455, 5.2). Small messages share a
- * write. A large one goes in fragments, straight from the array that all its receivers share.
+ * Turns a socket's queued messages into WebSocket frames (RFC 6455, 5.2). Several small messages go into one write. A
+ * large one is sent in fragments, without copying the array that all its receivers share.
  *
  * <pre>
  * FIN|opcode   length, or 126 and two bytes of length   payload
@@ -32,7 +32,7 @@ final class FrameQueue {
     private boolean isClosed;
     private long bytes;
 
-    /** The first messages, which the last write completed. They count until it is over. */
+    /** How many messages the write in progress completes. They stay queued, and counted, until that write has ended. */
     private int inLastWrite;
 
     private int sentOfFirst;
@@ -65,7 +65,10 @@ final class FrameQueue {
         return hasPing;
     }
 
-    /** It goes first. Only the latest ping needs an answer. */
+    /**
+     * The pong is sent before any queued message. It replaces an unsent one, since only the latest ping needs an
+     * answer.
+     */
     void setPong(ByteBuffer payload) {
         if (!isClosed) {
             pong = new byte[payload.remaining()];
@@ -73,7 +76,7 @@ final class FrameQueue {
         }
     }
 
-    /** Called when the last write is over. Empty if nothing waits. */
+    /** Returns the buffers to write next, or none. Call it only after the previous write has ended. */
     ByteBuffer[] nextWrite() {
         remove(inLastWrite);
         inLastWrite = 0;

@@ -8,14 +8,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A socket's messages on their way to its session. Jetty reads one frame for each demand, so withholding the demand makes
- * TCP slow the client down. Any thread may call it.
+ * Assembles a socket's incoming messages and passes them to its session. Any thread may call it.
+ *
+ * <p>Jetty reads one frame each time that it is asked to. While too much is unhandled, the inbox stops asking, and TCP
+ * then slows the client down.
  */
 final class Inbox {
     static final int WINDOW_MESSAGES = 256;
     private static final int WINDOW_BYTES = 1024 * 1024;
 
-    /** What a socket may hold before it is admitted, and while the node's budget is spent. */
+    /** The unhandled bytes that a socket may have before it is admitted, or while the node's budget is used up. */
     private static final int ALLOWANCE_BYTES = 64 * 1024;
 
     /** A half-sent message must grow by this much between two checks. */
@@ -23,7 +25,7 @@ final class Inbox {
 
     private final Runnable demand;
     private final ByteBudget budget;
-    private final Pace pace;
+    private final ReadRate rate;
     private final int maxMessageBytes;
 
     private @Nullable PartialMessage partial;
@@ -36,8 +38,8 @@ final class Inbox {
     private boolean discarding;
     private boolean ended;
 
-    Inbox(Runnable demand, ByteBudget budget, Pace pace, int maxMessageBytes) {
-        this.pace = pace;
+    Inbox(Runnable demand, ByteBudget budget, ReadRate rate, int maxMessageBytes) {
+        this.rate = rate;
         this.demand = demand;
         this.budget = budget;
         this.maxMessageBytes = maxMessageBytes;
@@ -51,7 +53,7 @@ final class Inbox {
         if ((partial == null ? 0L : partial.length()) + payload.remaining() > maxMessageBytes) {
             return CloseCause.MESSAGE_TOO_LARGE;
         }
-        pace.read(payload.remaining(), last);
+        rate.read(payload.remaining(), last);
         byte[] piece = new byte[payload.remaining()];
         payload.get(piece);
         if (last && partial == null) {
@@ -67,7 +69,8 @@ final class Inbox {
             accept(message.join());
             return null;
         }
-        // Waiting for room instead could leave every socket with half a message, and none able to finish.
+        // Over the budget, the socket is closed. If sockets waited for room instead, each could hold half a message and
+        // none could finish.
         return withinBudget || session == null || message.cost() <= ALLOWANCE_BYTES ? null : CloseCause.BUSY;
     }
 
@@ -94,8 +97,8 @@ final class Inbox {
         readIfThereIsRoom();
     }
 
-    /** The last demand was met, or there was none yet. */
-    synchronized void readOn() {
+    /** Called at the start and after each frame. Asks for the next frame if there is room for it. */
+    synchronized void readNext() {
         demanding = false;
         readIfThereIsRoom();
     }
@@ -113,7 +116,7 @@ final class Inbox {
     }
 
     private boolean hasRoom() {
-        if (unhandledMessages >= WINDOW_MESSAGES || pace.isSpent()) {
+        if (unhandledMessages >= WINDOW_MESSAGES || rate.isSpent()) {
             return false;
         }
         if (session == null) {
@@ -122,10 +125,12 @@ final class Inbox {
         return unhandledBytes < (budget.isSpent() ? ALLOWANCE_BYTES : WINDOW_BYTES);
     }
 
-    /** Reads on if its rate allows that again. Returns false if the client has pressed against the limit for too long. */
-    synchronized boolean keepPace() {
+    /**
+     * Resumes reading if the socket's rate allows it. Returns false if the client has been over its rate for too long.
+     */
+    synchronized boolean checkRate() {
         readIfThereIsRoom();
-        return !pace.neverLetsUp();
+        return !rate.isThrottledTooLong();
     }
 
     synchronized boolean isPaused() {
@@ -139,7 +144,7 @@ final class Inbox {
         return stalled;
     }
 
-    /** Hands over what has arrived so far, also if the socket has ended meanwhile. */
+    /** Passes the messages that arrived before admission to the session, even if the socket has ended meanwhile. */
     synchronized void admit(Session admitted) {
         session = admitted;
         beforeAdmission.forEach(message -> deliver(admitted, message));
@@ -165,7 +170,7 @@ final class Inbox {
         }
     }
 
-    /** Reading goes on, or the client's answer to our close would never be seen. */
+    /** Ignores all further messages. Frames are still read, since the client's answer to our close is among them. */
     synchronized void discardFromNowOn() {
         discarding = true;
         dropPartial();

@@ -60,7 +60,7 @@ final class JettyListener implements FrameHandler {
         callback.succeeded();
     }
 
-    /** Mostly a client that vanished. The close that follows is logged. */
+    /** The usual cause is a client that vanished. That needs no warning, since the close that follows is logged. */
     @Override
     public void onError(Throwable cause, Callback callback) {
         log.atDebug().setCause(cause).log("WebSocket connection failed");

@@ -32,8 +32,10 @@ import org.springframework.web.socket.server.RequestUpgradeStrategy;
 import org.springframework.web.socket.server.support.DefaultHandshakeHandler;
 
 /**
- * Spring checks the handshake, and the socket then goes to Jetty's core. Spring's adapter would copy each message whole,
- * read without pause, and block on sends. Jetty's own API would keep the whole HTTP request for the life of the socket.
+ * Upgrades a request to a WebSocket. Spring checks the handshake, and Jetty's core API then runs the socket.
+ *
+ * <p>The higher-level APIs do not bound memory. Spring's adapter copies each message whole, never pauses reading, and
+ * blocks on sends. Jetty's public API keeps the HTTP request for the life of the socket.
  */
 final class JettyUpgrade implements RequestUpgradeStrategy {
     private static final String NEGOTIATOR = "negotiator";
@@ -41,7 +43,7 @@ final class JettyUpgrade implements RequestUpgradeStrategy {
     private static final HandshakeHandler HANDSHAKE = new DefaultHandshakeHandler(new JettyUpgrade());
     private static final WebSocketHandler NEVER_CALLED = new BinaryWebSocketHandler();
 
-    /** Pooled, and held only during a read. */
+    /** Jetty takes this buffer from a pool for each read, so an idle socket has none. */
     private static final int INPUT_BUFFER_BYTES = 16 * 1024;
 
     private JettyUpgrade() {}
@@ -110,7 +112,7 @@ final class JettyUpgrade implements RequestUpgradeStrategy {
 
     private static void configure(Configuration socket) {
         socket.setInputBufferSize(INPUT_BUFFER_BYTES);
-        // Our own writes would keep Jetty's idle timer from ever noticing a dead client.
+        // Jetty's idle timeout is off, because our own writes reset it. Connection finds dead clients by pings.
         socket.setIdleTimeout(Duration.ZERO);
     }
 }

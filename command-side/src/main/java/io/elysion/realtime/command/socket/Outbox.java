@@ -19,11 +19,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Outbox {
 
-    /** What any socket may queue, however little room the node has. */
+    /** Every socket may queue this much, even while the node's output budget is used up. */
     private static final int ALLOWANCE_BYTES = 256 * 1024;
 
     private static final long STUCK_AFTER_NANOS = Duration.ofSeconds(2).toNanos();
-    private static final Duration LAST_WRITE_PATIENCE = Duration.ofSeconds(3);
+    private static final Duration LAST_WRITE_TIMEOUT = Duration.ofSeconds(3);
 
     private final WebSocketCoreSession session;
     private final OutputBudget budget;
@@ -34,7 +34,7 @@ final class Outbox {
     private @Nullable Runnable afterQueued;
 
     private long writes;
-    private long writesAtLastLook;
+    private long writesAtLastCheck;
     private long writesWhenMoving = -1;
     private long movingAt;
 
@@ -46,7 +46,7 @@ final class Outbox {
         this.queue = new FrameQueue(budget);
     }
 
-    /** Returns why the socket must be closed instead, or null. */
+    /** Queues a message. Returns null, or why the socket must be closed instead. */
     synchronized @Nullable CloseCause offer(byte[] message) {
         if (queue.bytes() + message.length > ALLOWANCE_BYTES && !nodeHasRoomFor(message)) {
             return CloseCause.BUSY;
@@ -58,7 +58,10 @@ final class Outbox {
         return null;
     }
 
-    /** Those who are behind go first, so that they cannot take the room of those who keep up. */
+    /**
+     * Once the budget is used up, only clients with a short queue may use its reserve, so slow clients are closed
+     * first.
+     */
     private boolean nodeHasRoomFor(byte[] message) {
         return !budget.isSpent() || (queue.bytes() <= ALLOWANCE_BYTES && budget.hasReserveFor(message));
     }
@@ -81,8 +84,8 @@ final class Outbox {
         flush();
     }
 
-    /** Whether the node needs the room that a client takes up without reading. Called regularly. */
-    synchronized boolean hoardsWhileNodeIsShort(long now) {
+    /** Whether the client has stopped reading a long queue while the node's budget is used up. Called regularly. */
+    synchronized boolean isStuckWhileBudgetIsSpent(long now) {
         if (writes != writesWhenMoving || queue.bytes() <= ALLOWANCE_BYTES) {
             writesWhenMoving = writes;
             movingAt = now;
@@ -91,12 +94,13 @@ final class Outbox {
     }
 
     /**
-     * Whether the ping waits behind data of which the client has taken some since the last call. Writes alone prove
-     * nothing: the kernel accepts them for a dead peer too, until its buffer is full.
+     * Whether our ping is still queued behind data that the client is reading, so that a missing pong does not mean it
+     * is dead. Completed writes alone do not show that: the kernel accepts them for a dead peer too, until its buffer
+     * is full.
      */
-    synchronized boolean isWorkingTowardsPing() {
-        long before = writesAtLastLook;
-        writesAtLastLook = writes;
+    synchronized boolean isReadingTowardsPing() {
+        long before = writesAtLastCheck;
+        writesAtLastCheck = writes;
         return queue.hasPing() && writes != before;
     }
 
@@ -110,9 +114,9 @@ final class Outbox {
         flush();
     }
 
-    /** The socket has ended. Drops what is queued, and runs the action once Jetty is free to answer a close. */
+    /** Called when the socket has ended. Drops the queue, and runs the action once no write of ours is in progress. */
     void end(Runnable then) {
-        session.setIdleTimeout(LAST_WRITE_PATIENCE);
+        session.setIdleTimeout(LAST_WRITE_TIMEOUT);
         synchronized (this) {
             queue.discard();
             afterQueued = then;
@@ -124,7 +128,7 @@ final class Outbox {
         session.abort();
     }
 
-    /** One write at a time. It makes its calls to Jetty without the lock, since they may end the socket. */
+    /** Makes one write at a time. It calls Jetty without holding the lock, since such a call may end the socket. */
     private final class Writer extends IteratingCallback {
 
         private final Callback written = Callback.from(this::succeeded, this::giveUp);
@@ -164,7 +168,7 @@ final class Outbox {
             }
         }
 
-        /** It goes on iterating, for the action that waits. */
+        /** Reports success to the iteration, so that it still runs {@code afterQueued}. */
         private void giveUp(Throwable failure) {
             synchronized (Outbox.this) {
                 queue.discard();

@@ -3,11 +3,11 @@ package io.elysion.realtime.command.socket;
 import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The bytes that wait for all sockets of a node. A large frame counts once, however many sockets share it. */
+/** Limits the bytes queued for all sockets of a node. A large frame counts once, however many sockets share it. */
 final class OutputBudget {
     private static final int WORTH_TRACKING_BYTES = 2048;
 
-    /** An array's header, and its place in a queue. */
+    /** The memory of an array's header and of its slot in a queue. */
     static final int FRAME_OVERHEAD_BYTES = 32;
 
     private final long limit;
@@ -22,7 +22,9 @@ final class OutputBudget {
         return queued.get() > limit;
     }
 
-    /** A quarter beyond the limit. A frame that another socket waits for already takes no more room. */
+    /**
+     * The reserve is a quarter on top of the limit. A frame that is already queued for another socket needs no room.
+     */
     synchronized boolean hasReserveFor(byte[] frame) {
         return holders.containsKey(frame) || queued.get() + frame.length <= limit + limit / 4;
     }

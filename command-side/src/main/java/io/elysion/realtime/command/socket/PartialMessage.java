@@ -4,13 +4,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A message that arrives in pieces. It takes as much memory as has arrived, whatever its frames claim. */
+/** A message that arrives in pieces. It allocates only what has arrived, whatever length its frames announce. */
 final class PartialMessage {
     private static final int PIECE_OVERHEAD_BYTES = 32;
 
     private final List<byte[]> pieces = new ArrayList<>();
     private int length;
-    private int lengthAtLastLook = -1;
+    private int lengthAtLastCheck = -1;
 
     static long costOf(byte[] piece) {
         return (long) piece.length + PIECE_OVERHEAD_BYTES;
@@ -29,10 +29,10 @@ final class PartialMessage {
         return length + (long) pieces.size() * PIECE_OVERHEAD_BYTES;
     }
 
-    /** Whether it was seen by an earlier call, and has grown by less than this since. */
+    /** Whether it has grown by less than this since the previous call. False on the first call. */
     boolean grewLessThan(int bytes) {
-        boolean stalled = lengthAtLastLook >= 0 && length - lengthAtLastLook < bytes;
-        lengthAtLastLook = length;
+        boolean stalled = lengthAtLastCheck >= 0 && length - lengthAtLastCheck < bytes;
+        lengthAtLastCheck = length;
         return stalled;
     }
 

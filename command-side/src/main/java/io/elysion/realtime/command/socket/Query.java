@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.eclipse.jetty.util.UrlEncoded;
 import org.jspecify.annotations.Nullable;
 
-/** An address's parameters, read as leniently as a browser reads them. The first of a name counts. */
+/** A URL's query parameters, decoded as leniently as a browser does. Of a repeated name, the first value counts. */
 public final class Query {
     private final Map<String, String> values = new HashMap<>();
 

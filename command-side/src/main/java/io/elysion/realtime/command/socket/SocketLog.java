@@ -12,11 +12,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.spi.LoggingEventBuilder;
 
-/** The log lines and metrics of sockets coming and going. */
+/** Logs and counts sockets that are admitted, refused and closed. */
 final class SocketLog {
     private static final Logger log = LoggerFactory.getLogger(SocketLog.class);
 
-    /** Anybody can be refused at will, so each reason has this many lines in a period, and then only a count. */
+    /**
+     * Anyone can cause refusals, so each reason gets this many log lines in a period, and the rest are only counted.
+     */
     private static final int REFUSALS_PER_PERIOD = 20;
 
     private static final long PERIOD_NANOS = Duration.ofSeconds(10).toNanos();

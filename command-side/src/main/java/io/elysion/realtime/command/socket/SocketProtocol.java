@@ -12,7 +12,7 @@ public interface SocketProtocol {
 
     int maxMessageBytes();
 
-    /** A socket is closed when more than this waits for it, so it must leave room for a whole board. */
+    /** A socket is closed when more than this is queued for it, so the value must leave room for a whole board. */
     long maxQueuedBytes();
 
     CloseReason closeFor(CloseCause cause);

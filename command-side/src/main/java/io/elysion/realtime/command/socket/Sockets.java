@@ -25,12 +25,15 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** All WebSockets of a node, whatever their door. */
+/** Opens, admits, checks and drains all WebSockets of a node, for every protocol. */
 public final class Sockets {
     private static final Logger log = LoggerFactory.getLogger(Sockets.class);
 
     private final Set<Connection> open = ConcurrentHashMap.newKeySet();
-    /** Whole boards go out here, a fragment at a time, so that a crowd which joins leaves cores for those who edit. */
+    /**
+     * Writes large messages, such as whole boards. It has half the cores, so that many joins at once do not delay
+     * edits.
+     */
     private final Executor largeWrites = Executors.newFixedThreadPool(
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
             Thread.ofPlatform().daemon().name("large-writes-", 1).factory());
@@ -61,8 +64,8 @@ public final class Sockets {
     }
 
     /**
-     * Turns a request into a socket, or answers 400 if it is no WebSocket handshake and 503 if the node is full. A door that refuses with an HTTP
-     * status does so instead of calling this. The origin is not checked here.
+     * Upgrades a request to a socket, or answers 400 if it is no WebSocket handshake and 503 if the node is full. An
+     * endpoint that wants to refuse with an HTTP status, such as for a wrong origin, must do so before it calls this.
      *
      * @param subprotocol one that the client offered, or null
      */
@@ -86,8 +89,9 @@ public final class Sockets {
 
     private Connection open(WebSocketCoreSession session, SocketProtocol door, Admitter admitter, String requestId) {
         Connection connection = new Connection(this, door, session, budget);
-        // The first demand comes before anyone else can make one.
-        connection.inbox().readOn();
+        // Start reading before any other thread knows the connection, or two threads could ask Jetty for the first
+        // frame.
+        connection.inbox().readNext();
         open.add(connection);
         connection.onEnd(() -> open.remove(connection));
 
@@ -138,8 +142,8 @@ public final class Sockets {
         connection.close(refused.reason());
     }
 
-    Pace newPace() {
-        return new Pace(limits, nanoClock, hits);
+    ReadRate newReadRate() {
+        return new ReadRate(limits, nanoClock, hits);
     }
 
     OutputBudget output() {
@@ -158,22 +162,22 @@ public final class Sockets {
         return nanoClock.getAsLong();
     }
 
-    /** Pings, drops the dead, and closes what is due. One thread calls it, about once a second. */
-    public void lookAfterAll() {
+    /** Checks the timeouts of every socket. One thread calls it, at least once a second. */
+    public void checkTimeouts() {
         long now = now();
         for (Connection connection : open) {
-            connection.lookAfter(now, pingIntervalNanos);
+            connection.checkTimeouts(now, pingIntervalNanos);
         }
         events.summarise(now);
     }
 
     /** Closes every socket with its door's code for a shutdown, new ones too, and waits for them to end. */
-    public void drain(Duration patience) {
+    public void drain(Duration timeout) {
         draining = true;
         List<Connection> closing = List.copyOf(open);
         closing.forEach(connection -> connection.close(CloseCause.SHUTDOWN));
         CompletableFuture.allOf(closing.stream().map(Connection::closure).toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, patience.toNanos(), TimeUnit.NANOSECONDS)
+                .completeOnTimeout(null, timeout.toNanos(), TimeUnit.NANOSECONDS)
                 .join();
         log.atInfo().addKeyValue("sockets", closing.size()).log("Closed all WebSocket connections");
     }

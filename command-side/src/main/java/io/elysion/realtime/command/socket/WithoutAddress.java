@@ -6,8 +6,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request as the handshake sees it, once the door has read its address. Jetty's upgrade throws on characters that
- * browsers send unescaped, such as {@code |}, and would keep the token for the life of the socket.
+ * Hides a request's path and query from Jetty's upgrade. Jetty throws on characters that browsers send unescaped, such
+ * as {@code |}, and would keep a token in the query in memory for the life of the socket.
  */
 final class WithoutAddress extends HttpServletRequestWrapper {
 

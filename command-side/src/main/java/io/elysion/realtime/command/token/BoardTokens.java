@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Checks the tokens that open one board. One with a {@code jti} works once, on whichever node. */
+/** Checks the tokens that open one board. A token with a {@code jti} claim works only once, across all nodes. */
 public final class BoardTokens {
     private static final RareWarning unchecked = new RareWarning(LoggerFactory.getLogger(BoardTokens.class));
     private static final String SPENT = "elysion:wsjti:";
@@ -36,7 +36,7 @@ public final class BoardTokens {
         return new SignedTokens(secret, "elysion-bff", "elysion-realtime");
     }
 
-    /** Blocks for up to a second. The caller still has to compare the board. */
+    /** Blocks for up to a second. The caller must still check that the grant names the board that was asked for. */
     public Grant redeem(@Nullable String token) throws InvalidTokenException {
         Instant now = clock.instant();
         JWTClaimsSet claims = tokens.verify(token, now);
@@ -54,7 +54,10 @@ public final class BoardTokens {
         return new Grant(user, board, role);
     }
 
-    /** Without an answer from Redis the token counts as unused, since an outage must not keep people out. */
+    /**
+     * Marks the id as used, and returns false if it was already. If Redis does not answer, the token counts as unused,
+     * so that an outage keeps nobody out.
+     */
     private boolean spend(String id, Duration remaining) {
         long seconds =
                 Math.max(0, remaining.plusMillis(999).toSeconds()) + SignedTokens.CLOCK_TOLERANCE.toSeconds() + 1;

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
+/** A user's rights on one board. */
 public enum Role {
     OWNER,
     EDITOR,

@@ -1,4 +1,4 @@
-/** The signed tokens that people open boards with, and the ones that the business backend calls us with. */
+/** Checks the tokens with which users open boards, and those with which Elysion's backend calls this service. */
 @NullMarked
 package io.elysion.realtime.command.token;
 

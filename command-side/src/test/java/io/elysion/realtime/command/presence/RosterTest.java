@@ -93,7 +93,7 @@ class RosterTest {
     void aRenewalRaisesTheClocksOfIdlePeopleOnThisNodeOnly() {
         Seat bob = seat("bob");
         say(bob, 2, 1, HERE);
-        roster.hearFromAfar(new AwarenessEntry(3, 1, HERE), "cy", 0);
+        roster.receiveRemote(new AwarenessEntry(3, 1, HERE), "cy", 0);
 
         roster.requestRenewal();
         say(bob, 2, 2, THERE);
@@ -141,7 +141,7 @@ class RosterTest {
 
     @Test
     void aClientThatEchoesIsRenewedAgainOnlyOnceItHasEchoed() {
-        roster.hearFromAfar(new AwarenessEntry(2, 1, HERE), "bob", 0);
+        roster.receiveRemote(new AwarenessEntry(2, 1, HERE), "bob", 0);
         say(ada, 2, 1, HERE);
         renew();
 
@@ -157,15 +157,15 @@ class RosterTest {
     void whoReturnsOnAnotherNodeIsShownUnderThatNodesClock() {
         roster.leave(ada, 0);
 
-        roster.hearFromAfar(new AwarenessEntry(1, 5, HERE), "ada", 0);
-        roster.hearFromAfar(new AwarenessEntry(1, 6, HERE), "ada", 0);
+        roster.receiveRemote(new AwarenessEntry(1, 5, HERE), "ada", 0);
+        roster.receiveRemote(new AwarenessEntry(1, 6, HERE), "ada", 0);
 
         assertThat(roster.present()).containsExactly(new AwarenessEntry(1, 6, HERE));
     }
 
     @Test
     void theEndOfAnOldSocketDoesNotHideItsSuccessorOnAnotherNode() {
-        roster.hearFromAfar(new AwarenessEntry(1, 6, THERE), "ada", 0);
+        roster.receiveRemote(new AwarenessEntry(1, 6, THERE), "ada", 0);
 
         roster.leave(ada, 0);
 
@@ -175,7 +175,7 @@ class RosterTest {
 
     @Test
     void aLateRemovalFromAnotherNodeIsAnsweredWithTheState() {
-        roster.hearFromAfar(new AwarenessEntry(1, 5, null), "ada", 0);
+        roster.receiveRemote(new AwarenessEntry(1, 5, null), "ada", 0);
 
         assertThat(roster.takeUnpublished(true))
                 .containsExactly(new Roster.Announcement(new AwarenessEntry(1, 6, HERE), "ada"));
@@ -183,8 +183,8 @@ class RosterTest {
 
     @Test
     void aStateThatIsNotRenewedExpires() {
-        roster.hearFromAfar(new AwarenessEntry(2, 1, HERE), null, 0);
-        roster.hearFromAfar(new AwarenessEntry(3, 1, HERE), null, 20_000);
+        roster.receiveRemote(new AwarenessEntry(2, 1, HERE), null, 0);
+        roster.receiveRemote(new AwarenessEntry(3, 1, HERE), null, 20_000);
 
         roster.expire(30_000);
 

@@ -19,7 +19,7 @@ class InboxTest {
     private final Inbox inbox = new Inbox(
             () -> {},
             budget,
-            new Pace(new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
+            new ReadRate(new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
             1024 * KIB);
     private final Deque<Runnable> unhandled = new ArrayDeque<>();
     private final Session session = new Session() {
@@ -43,7 +43,7 @@ class InboxTest {
 
     @Test
     void aSocketThatIsNotAdmittedHoldsLittleAndARefusalFreesIt() {
-        inbox.readOn();
+        inbox.readNext();
         assertThat(feedUntilPaused(KIB, true)).isEqualTo(64);
 
         inbox.refuse();
@@ -70,7 +70,7 @@ class InboxTest {
 
     @Test
     void aHalfSentMessageHasStalledOnlyIfItBarelyGrewWhileWeWereReading() {
-        inbox.readOn();
+        inbox.readNext();
         feedUntilPaused(KIB, false);
         assertThat(List.of(inbox.hasStalled(), inbox.hasStalled())).containsOnly(false);
 
@@ -86,7 +86,7 @@ class InboxTest {
         int pieces = 0;
         for (; !inbox.isPaused(); pieces++) {
             assertThat(inbox.add(ByteBuffer.allocate(bytes), last)).isNull();
-            inbox.readOn();
+            inbox.readNext();
         }
         return pieces;
     }

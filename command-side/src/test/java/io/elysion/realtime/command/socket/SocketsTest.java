@@ -363,7 +363,7 @@ class SocketsTest {
 
     private void pass(Duration time) {
         clock.addAndGet(time.toNanos());
-        sockets.lookAfterAll();
+        sockets.checkTimeouts();
     }
 
     private double admitted() {

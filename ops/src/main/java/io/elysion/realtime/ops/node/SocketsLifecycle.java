@@ -10,27 +10,27 @@ import org.springframework.context.SmartLifecycle;
 final class SocketsLifecycle implements SmartLifecycle {
 
     private static final Duration ROUND = Duration.ofMillis(500);
-    private static final Duration DRAIN_PATIENCE = Duration.ofSeconds(7);
+    private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(7);
 
     private final Sockets sockets;
-    private final Loop keeper;
+    private final Loop timeouts;
     private volatile boolean isRunning;
 
     SocketsLifecycle(Sockets sockets, Scheduler scheduler) {
-        this.keeper = Loop.every(ROUND, scheduler, "sockets", sockets::lookAfterAll);
+        this.timeouts = Loop.every(ROUND, scheduler, "sockets", sockets::checkTimeouts);
         this.sockets = sockets;
     }
 
     @Override
     public void start() {
-        keeper.startAfter(ROUND);
+        timeouts.startAfter(ROUND);
         isRunning = true;
     }
 
     @Override
     public void stop() {
-        sockets.drain(DRAIN_PATIENCE);
-        keeper.close();
+        sockets.drain(DRAIN_TIMEOUT);
+        timeouts.close();
         isRunning = false;
     }
 

@@ -14,11 +14,11 @@ import java.util.List;
  * @param commentsMap it puts a new map at {@code session.comments}
  * @param anythingElse it writes or deletes outside them, or deletes the map itself
  */
-record Reach(boolean comments, boolean commentsMap, boolean anythingElse) {
+record UpdateScope(boolean comments, boolean commentsMap, boolean anythingElse) {
     static final String SESSION = "session";
     static final String COMMENTS = "comments";
 
-    static Reach of(List<Write> writes, List<Deletion> deletions) {
+    static UpdateScope of(List<Write> writes, List<Deletion> deletions) {
         boolean comments = false;
         boolean commentsMap = false;
         boolean anythingElse =
@@ -36,6 +36,6 @@ record Reach(boolean comments, boolean commentsMap, boolean anythingElse) {
                 anythingElse = true;
             }
         }
-        return new Reach(comments, commentsMap, anythingElse);
+        return new UpdateScope(comments, commentsMap, anythingElse);
     }
 }

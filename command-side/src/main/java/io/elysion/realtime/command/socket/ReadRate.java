@@ -6,20 +6,23 @@ import io.elysion.realtime.shared.limit.TokenBucket;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** How fast one socket is read. Its inbox guards it. */
-final class Pace {
-    /** An import is over by then. A client that is closed sends the rest in one message when it reconnects. */
-    private static final long PATIENCE_NANOS = Duration.ofMinutes(1).toNanos();
+/** Limits the messages and bytes per second that are read from one socket. The lock of its {@link Inbox} guards it. */
+final class ReadRate {
+    /**
+     * A client that stays over its rate for this long is closed. That is enough for an import, and no edit is lost: the
+     * client sends the rest in one message when it reconnects.
+     */
+    private static final long MAX_THROTTLED_NANOS = Duration.ofMinutes(1).toNanos();
 
     private final TokenBucket messages;
     private final TokenBucket bytes;
     private final LongSupplier clock;
     private final LimitHits hits;
-    private boolean isHeldBack;
-    private long heldBackSince;
-    private long heldBackFor;
+    private boolean isThrottled;
+    private long throttledSince;
+    private long throttledFor;
 
-    Pace(SocketLimits limits, LongSupplier clock, LimitHits hits) {
+    ReadRate(SocketLimits limits, LongSupplier clock, LimitHits hits) {
         this.messages = new TokenBucket(limits.messagesPerSecond(), clock.getAsLong());
         this.bytes = new TokenBucket(limits.bytesPerSecond(), clock.getAsLong());
         this.clock = clock;
@@ -28,23 +31,23 @@ final class Pace {
 
     void read(int length, boolean endsMessage) {
         long now = clock.getAsLong();
-        isHeldBack &= !messages.isHalfFull(now) || !bytes.isHalfFull(now);
+        isThrottled &= !messages.isHalfFull(now) || !bytes.isHalfFull(now);
         messages.spend(endsMessage || length == 0 ? 1 : 0, now);
         bytes.spend(length, now);
-        if (!isHeldBack && isSpentAt(now)) {
-            isHeldBack = true;
-            heldBackSince = now;
+        if (!isThrottled && isSpentAt(now)) {
+            isThrottled = true;
+            throttledSince = now;
             hits.count(Limit.SOCKET_RATE);
         }
-        heldBackFor = now - heldBackSince;
+        throttledFor = now - throttledSince;
     }
 
     boolean isSpent() {
-        return isHeldBack && isSpentAt(clock.getAsLong());
+        return isThrottled && isSpentAt(clock.getAsLong());
     }
 
-    boolean neverLetsUp() {
-        return isHeldBack && heldBackFor > PATIENCE_NANOS;
+    boolean isThrottledTooLong() {
+        return isThrottled && throttledFor > MAX_THROTTLED_NANOS;
     }
 
     private boolean isSpentAt(long now) {

@@ -3,12 +3,12 @@ package io.elysion.realtime.command.plain;
 import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.socket.ByteBudget;
 
-/** The share of the node's byte budget that one HTTP call holds. */
-final class Loan implements AutoCloseable {
+/** The part of the node's {@link ByteBudget} that one HTTP call holds, until it is closed. */
+final class BudgetReservation implements AutoCloseable {
     private final ByteBudget budget;
     private long bytes;
 
-    Loan(ByteBudget budget) {
+    BudgetReservation(ByteBudget budget) {
         this.budget = budget;
     }
 
