@@ -1,13 +1,10 @@
 import { servers } from '../servers/catalog.js';
-import { find, format, headlines } from './figures.js';
+import { fellBehind, find, format, headlines } from './figures.js';
 
 const [PANEL_WIDTH, PANEL_HEIGHT, PANELS_A_ROW] = [420, 180, 2];
 const [LABEL_WIDTH, LONGEST_BAR, ROW_HEIGHT] = [130, 220, 22];
 const COLOURS = { ours: '#1971c2', relay: '#ced4da' };
 const PEER_COLOUR = '#868e96';
-
-/** The cost of an overloaded server says little, and its bar would flatten the others. */
-const fellBehind = (result) => result.p50Ms > 10_000;
 
 /** An SVG with one panel of bars for each workload. Each panel has its own scale, from zero. */
 export function chart(results) {

@@ -13,6 +13,9 @@ export function find(results, server, workload) {
   return results.find((result) => result.server === server && result.workload === workload);
 }
 
+/** An overloaded server's cost says little, so the report neither shows nor compares it. */
+export const fellBehind = (result) => result?.p50Ms > 10_000;
+
 /** Three significant digits, and nothing for what was not measured. */
 export function format(value) {
   if (Array.isArray(value)) return value.map(format).join(' / ');

@@ -1,6 +1,6 @@
 import { servers } from '../servers/catalog.js';
 import { scalingChecks } from '../workloads/catalog.js';
-import { find, format, headlines } from './figures.js';
+import { fellBehind, find, format, headlines } from './figures.js';
 import { verdicts } from './targets.js';
 
 const COLUMNS = {
@@ -60,9 +60,13 @@ const cells = (result, fields) => fields.map((field) => format(result[field] || 
 function overview(results) {
   const rows = Object.entries(headlines).map(([workload, { field, unit }]) => {
     const of = (server) => find(results, server, workload);
-    const cell = (server) => (of(server)?.failure ? 'failed' : format(of(server)?.[field]));
-    const aboveFloor = format(of('ours')?.[field] / of('relay')?.[field]);
-    return [`${workload}: ${unit}`, ...Object.keys(servers).map(cell), aboveFloor];
+    const cell = (server) => {
+      if (of(server)?.failure) return 'failed';
+      return fellBehind(of(server)) ? 'fell behind' : format(of(server)?.[field]);
+    };
+    const isComparable = !fellBehind(of('ours')) && !fellBehind(of('relay'));
+    const overRelay = isComparable ? format(of('ours')?.[field] / of('relay')?.[field]) : '';
+    return [`${workload}: ${unit}`, ...Object.keys(servers).map(cell), overRelay];
   });
   return table(
     ['Workload', ...Object.values(servers).map(({ title }) => title), 'Ours ÷ relay'],

@@ -1,5 +1,5 @@
 import { servers } from '../servers/catalog.js';
-import { find, format, headlines } from './figures.js';
+import { fellBehind, find, format, headlines } from './figures.js';
 
 const PAIR = ['hocuspocus-pair'];
 const NODE_PEERS = [...PAIR, 'hocuspocus', 'y-websocket'];
@@ -63,10 +63,13 @@ function judge({ field, atMost, below, of, during, called }, ours, results) {
   const bound = of ? `${limit === 1 ? '' : `${limit} × `}${called ?? servers[of[0]].title}` : limit;
   const target = `${LABELS[field]} ${atMost ? '≤' : '<'} ${bound}`;
   if (ours[0].failure) return [target, '', '', '', '**failed**'];
+  if (of && fellBehind(ours[0])) return [target, '', '', '', '**fell behind**'];
   const value = Math.max(...ours.flatMap((result) => result[field]));
-  const figureOf = (server) => find(results, server, during ?? ours[0].workload)?.[field];
-  const reference = of ? Math.min(...of.map(figureOf)) : limit;
-  if (Number.isNaN(reference)) return [target, format(value), '', '', 'no comparison'];
+  const peers = of
+    ?.map((server) => find(results, server, during ?? ours[0].workload))
+    .filter((peer) => !fellBehind(peer));
+  const reference = peers ? Math.min(...peers.map((peer) => peer?.[field])) : limit;
+  if (!Number.isFinite(reference)) return [target, format(value), '', '', 'no comparison'];
   const allowed = of ? limit * reference : limit;
   const holds = atMost ? value <= allowed : value < allowed;
   return [
