@@ -1,5 +1,7 @@
 package io.elysion.realtime.projection.history;
 
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
@@ -27,8 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a board's history from Redis, and joins it with the end of the live log. Calls block. */
 public final class Histories {
-    private static final int TRIES = 4;
-    private static final Duration PAUSE = Duration.ofMillis(100);
+    private static final String LOST_POSITION = "Neither the log nor the store continues from there.";
+
+ /** A save may trim the log or change the store between two reads. Reading again then finds the new chapter. */
+ private static final Retry WHILE_LOST = Retry.of("history", RetryConfig.<Found>custom().maxAttempts(4).waitDuration(Duration.ofMillis(100)).retryOnResult(found -> LOST_POSITION.equals(found.problem)).retryOnException(failure -> false).build());
+
     private static final long MAX_CACHED_BYTES = 32 << 20;
     private static final int STEP_OVERHEAD_BYTES = 100;
 
@@ -39,7 +44,10 @@ public final class Histories {
 
     private record Checkpoint(byte[] packed, boolean isBlank) {}
 
-    private final BoardLog log;
+    /** @param problem why the parts end before the log does */
+ private record Found(List<Part> parts, @Nullable Head head, @Nullable String problem) {}
+
+ private final BoardLog log;
     private final Chapters chapters;
     private final Supplier<Storages> storages;
     private final Cache<Chapter, List<Step>> decoded = Caffeine.newBuilder()
@@ -66,7 +74,11 @@ public final class Histories {
 
     /** @throws HistoryException if nothing is known of the board */
     public History read(BoardId board) {
-        for (int tries = 1; ; tries++) {
+        Found found = WHILE_LOST.executeSupplier(() -> find(board));
+ return assemble(board, found.parts, found.head, found.problem);
+ }
+
+ private Found find(BoardId board) {
             // Chapters are written before the log is trimmed, so with the head read first none can be missed.
             Head head = Futures.await(log.head(board)).orElse(null);
             if (head != null && head.deleted()) {
@@ -74,25 +86,20 @@ public final class Histories {
             }
             List<Part> parts = new ArrayList<>();
             chapters.of(board).forEach(chapter -> parts.add(archived(board, chapter)));
-            String trouble = null;
+            String problem = null;
             try {
                 if (head != null && !joinLiveLog(board, head, parts)) {
-                    trouble = "The unsaved entries take more memory than this process has for them.";
+                    problem = "The unsaved entries take more memory than this process has for them.";
                 }
             } catch (LostPositionException e) {
-                if (tries < TRIES) {
-                    LockSupport.parkNanos(PAUSE.toNanos());
-                    continue;
-                }
-                trouble = "Neither the log nor the store continues from there.";
+                problem = LOST_POSITION;
             } catch (DamagedEntryException | StoreException e) {
                 if (parts.isEmpty()) {
                     throw e;
                 }
-                trouble = e.getMessage() + ".";
+                problem = e.getMessage() + ".";
             }
-            return assemble(board, parts, head, trouble);
-        }
+            return new Found(parts, head, problem);
     }
 
     private Part archived(BoardId board, Chapter chapter) {
@@ -145,11 +152,11 @@ public final class Histories {
         }
     }
 
-    private static History assemble(BoardId board, List<Part> all, @Nullable Head head, @Nullable String trouble) {
+    private static History assemble(BoardId board, List<Part> all, @Nullable Head head, @Nullable String problem) {
         if (all.isEmpty()) {
             throw HistoryException.missing(board + " has no history. "
                     + Objects.requireNonNullElse(
-                            trouble, "It was never opened here, its history has expired, or Redis lost it."));
+                            problem, "It was never opened here, its history has expired, or Redis lost it."));
         }
         int first = all.size() - 1;
         while (first > 0
@@ -163,13 +170,13 @@ public final class Histories {
             Gap.between(parts.get(i - 1).chapter(), parts.get(i).chapter()).ifPresent(gaps::add);
         }
         long last = parts.getLast().chapter().to().number();
-        if (head == null || trouble != null) {
+        if (head == null || problem != null) {
             gaps.add(new Gap(
                     last,
                     -1,
                     true,
                     "What follows position " + last + " of " + board + " cannot be read. "
-                            + Objects.requireNonNullElse(trouble, "Redis has lost the board's log.")));
+                            + Objects.requireNonNullElse(problem, "Redis has lost the board's log.")));
         }
         return new History(
                 board, parts, gaps, head == null ? last : head.saved().number());

@@ -1,5 +1,6 @@
 package io.elysion.realtime.shared.fleet;
 
+import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Subscriptions;
@@ -97,9 +98,7 @@ public final class Orders {
     }
 
     private static Answer failed(Throwable failure) {
-        Throwable cause = failure instanceof CompletionException
-                ? Objects.requireNonNullElse(failure.getCause(), failure)
-                : failure;
+        Throwable cause = Futures.causeOf(failure);
         return new Answer(0, Objects.requireNonNullElse(cause.getMessage(), cause.toString()));
     }
 

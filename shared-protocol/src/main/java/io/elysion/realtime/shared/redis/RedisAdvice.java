@@ -26,12 +26,7 @@ public final class RedisAdvice {
     }
 
     public static List<Problem> problemsIn(String info) {
-        Properties facts = new Properties();
-        try {
-            facts.load(new StringReader(info));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Properties facts = RedisState.factsIn(info);
         List<Problem> problems = new ArrayList<>();
         if (facts.getProperty("redis_version", "").matches("[1-6]\\..*")) {
             problems.add(

@@ -19,14 +19,19 @@ public record RedisState(
         boolean appendOnly,
         boolean lastWriteFailed) {
 
-    public static RedisState parse(String info) {
+    static Properties factsIn(String info) {
         Properties facts = new Properties();
         try {
             facts.load(new StringReader(info));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return new RedisState(
+        return facts;
+ }
+
+ public static RedisState parse(String info) {
+ Properties facts = factsIn(info);
+ return new RedisState(
                 facts.getProperty("valkey_version", facts.getProperty("redis_version", "")),
                 Long.parseLong(facts.getProperty("used_memory", "0")),
                 Long.parseLong(facts.getProperty("maxmemory", "0")),
