@@ -51,7 +51,8 @@ final class ViewerRule {
         boolean isAllowed = !scope.anythingElse()
                 && change.newBytes() <= maxUpdateBytes
                 && change.writers().stream().allMatch(client -> mayWriteAs(client, board));
-        boolean lostRaceForMap = scope.commentsMap() && board.replica().kindAt(UpdateScope.SESSION, UpdateScope.COMMENTS) != null;
+        boolean lostRaceForMap =
+                scope.commentsMap() && board.replica().kindAt(UpdateScope.SESSION, UpdateScope.COMMENTS) != null;
         if (isAllowed && !lostRaceForMap) {
             return Verdict.ACCEPT;
         }

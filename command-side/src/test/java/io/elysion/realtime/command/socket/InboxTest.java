@@ -19,7 +19,8 @@ class InboxTest {
     private final Inbox inbox = new Inbox(
             () -> {},
             budget,
-            new ReadRate(new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
+            new ReadRate(
+                    new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
             1024 * KIB);
     private final Deque<Runnable> unhandled = new ArrayDeque<>();
     private final Session session = new Session() {

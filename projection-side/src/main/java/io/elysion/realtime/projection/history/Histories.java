@@ -1,7 +1,5 @@
 package io.elysion.realtime.projection.history;
 
-import io.github.resilience4j.retry.Retry;
-import io.github.resilience4j.retry.RetryConfig;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Scheduler;
@@ -19,11 +17,12 @@ import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,15 @@ import org.jspecify.annotations.Nullable;
 public final class Histories {
     private static final String LOST_POSITION = "Neither the log nor the store continues from there.";
 
- /** A save may trim the log or change the store between two reads. Reading again then finds the new chapter. */
- private static final Retry WHILE_LOST = Retry.of("history", RetryConfig.<Found>custom().maxAttempts(4).waitDuration(Duration.ofMillis(100)).retryOnResult(found -> LOST_POSITION.equals(found.problem)).retryOnException(failure -> false).build());
+    /** A save may trim the log or change the store between two reads. Reading again then finds the new chapter. */
+    private static final Retry WHILE_LOST = Retry.of(
+            "history",
+            RetryConfig.<Found>custom()
+                    .maxAttempts(4)
+                    .waitDuration(Duration.ofMillis(100))
+                    .retryOnResult(found -> LOST_POSITION.equals(found.problem))
+                    .retryOnException(failure -> false)
+                    .build());
 
     private static final long MAX_CACHED_BYTES = 32 << 20;
     private static final int STEP_OVERHEAD_BYTES = 100;
@@ -45,9 +51,10 @@ public final class Histories {
     private record Checkpoint(byte[] packed, boolean isBlank) {}
 
     /** @param problem why the parts end before the log does */
- private record Found(List<Part> parts, @Nullable Head head, @Nullable String problem) {}
+    private record Found(
+            List<Part> parts, @Nullable Head head, @Nullable String problem) {}
 
- private final BoardLog log;
+    private final BoardLog log;
     private final Chapters chapters;
     private final Supplier<Storages> storages;
     private final Cache<Chapter, List<Step>> decoded = Caffeine.newBuilder()
@@ -75,31 +82,31 @@ public final class Histories {
     /** @throws HistoryException if nothing is known of the board */
     public History read(BoardId board) {
         Found found = WHILE_LOST.executeSupplier(() -> find(board));
- return assemble(board, found.parts, found.head, found.problem);
- }
+        return assemble(board, found.parts, found.head, found.problem);
+    }
 
- private Found find(BoardId board) {
-            // Chapters are written before the log is trimmed, so with the head read first none can be missed.
-            Head head = Futures.await(log.head(board)).orElse(null);
-            if (head != null && head.deleted()) {
-                throw HistoryException.missing(board + " was deleted, and its history with it.");
+    private Found find(BoardId board) {
+        // Chapters are written before the log is trimmed, so with the head read first none can be missed.
+        Head head = Futures.await(log.head(board)).orElse(null);
+        if (head != null && head.deleted()) {
+            throw HistoryException.missing(board + " was deleted, and its history with it.");
+        }
+        List<Part> parts = new ArrayList<>();
+        chapters.of(board).forEach(chapter -> parts.add(archived(board, chapter)));
+        String problem = null;
+        try {
+            if (head != null && !joinLiveLog(board, head, parts)) {
+                problem = "The unsaved entries take more memory than this process has for them.";
             }
-            List<Part> parts = new ArrayList<>();
-            chapters.of(board).forEach(chapter -> parts.add(archived(board, chapter)));
-            String problem = null;
-            try {
-                if (head != null && !joinLiveLog(board, head, parts)) {
-                    problem = "The unsaved entries take more memory than this process has for them.";
-                }
-            } catch (LostPositionException e) {
-                problem = LOST_POSITION;
-            } catch (DamagedEntryException | StoreException e) {
-                if (parts.isEmpty()) {
-                    throw e;
-                }
-                problem = e.getMessage() + ".";
+        } catch (LostPositionException e) {
+            problem = LOST_POSITION;
+        } catch (DamagedEntryException | StoreException e) {
+            if (parts.isEmpty()) {
+                throw e;
             }
-            return new Found(parts, head, problem);
+            problem = e.getMessage() + ".";
+        }
+        return new Found(parts, head, problem);
     }
 
     private Part archived(BoardId board, Chapter chapter) {

@@ -1,18 +1,17 @@
 package io.elysion.realtime.shared.fleet;
 
-import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
+import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,5 @@
 package io.elysion.realtime.shared.redis;
 
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;

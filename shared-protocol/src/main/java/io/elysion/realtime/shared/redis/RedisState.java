@@ -27,11 +27,11 @@ public record RedisState(
             throw new UncheckedIOException(e);
         }
         return facts;
- }
+    }
 
- public static RedisState parse(String info) {
- Properties facts = factsIn(info);
- return new RedisState(
+    public static RedisState parse(String info) {
+        Properties facts = factsIn(info);
+        return new RedisState(
                 facts.getProperty("valkey_version", facts.getProperty("redis_version", "")),
                 Long.parseLong(facts.getProperty("used_memory", "0")),
                 Long.parseLong(facts.getProperty("maxmemory", "0")),
