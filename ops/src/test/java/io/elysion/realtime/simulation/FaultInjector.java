@@ -159,8 +159,8 @@ final class FaultInjector {
         NavigableMap<Long, Entry> entries = world.redis.log.of(board).entries;
         if (!entries.isEmpty()) {
             long number = world.loop.oneOf(List.copyOf(entries.keySet()));
-            world.judge.damaged(board);
-            world.judge.destroying(() -> entries.compute(number, (same, entry) -> replacement.apply(entry)));
+            world.judge.damagingEntry(
+                    board, number, () -> entries.compute(number, (same, entry) -> replacement.apply(entry)));
         }
         return FaultInjector::nothing;
     }

@@ -26,6 +26,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -65,6 +66,7 @@ final class Judge implements InMemoryLog.Observer {
         /** For each generation, the client ids that its rebuild and the earlier ones retired. */
         final Map<String, Set<Long>> retired = new HashMap<>(Map.of(GenerationKey.FIRST, Set.of()));
 
+        final Set<Integer> inDamagedEntries = new HashSet<>();
         Set<Long> storedClients = Set.of();
         String storedGeneration = GenerationKey.FIRST;
         boolean mayHaveDamage;
@@ -283,6 +285,15 @@ final class Judge implements InMemoryLog.Observer {
         records.values().forEach(board -> board.holders.values().forEach(nodes -> nodes.remove(node)));
     }
 
+    /** The head does not show a damaged entry, so a node may unload the board, and no longer counts as holding the edit. */
+    void damagingEntry(BoardId id, long number, Runnable fault) {
+        Set<Integer> inEntry =
+                Markers.in(world.redis.log.of(id).entries.get(number).edit().update());
+        damaged(id);
+        destroying(fault);
+        of(id).inDamagedEntries.addAll(inEntry);
+    }
+
     void damaged(BoardId id) {
         of(id).mayHaveDamage = true;
     }
@@ -373,15 +384,22 @@ final class Judge implements InMemoryLog.Observer {
             SortedSet<Integer> unstored = without(board.seen, board.stored);
             SortedSet<Integer> gone = without(without(unstored, heldByRedisOrStore(id)), inRescueFiles);
             count("parked", unstored.size() - gone.size());
-            count("uncoverable", gone.size());
-            gone.removeIf(edit ->
-                    board.holders.containsKey(edit) && board.holders.get(edit).isEmpty());
-            count("uncoverable", -gone.size());
+            excuse(gone, "lost with a damaged entry", board.inDamagedEntries::contains);
+            Predicate<Integer> hasNoHolder = edit ->
+                    board.holders.containsKey(edit) && board.holders.get(edit).isEmpty();
+            excuse(gone, "taken back by restoring a backup", hasNoHolder.and(board.everStored::contains));
+            excuse(gone, "lost by Redis and every node that held them", hasNoHolder);
             count("lost", gone.size());
             if (!gone.isEmpty()) {
                 violate(7, id + " has lost " + brief(gone) + ", which someone saw");
             }
         });
+    }
+
+    private void excuse(Set<Integer> gone, String why, Predicate<Integer> applies) {
+        int before = gone.size();
+        gone.removeIf(applies);
+        count(why, before - gone.size());
     }
 
     void violate(int promise, String what) {

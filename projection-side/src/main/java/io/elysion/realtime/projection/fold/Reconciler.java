@@ -8,9 +8,11 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
+import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LostPositionException;
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
@@ -19,6 +21,8 @@ import io.elysion.realtime.shared.runtime.Retries;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.github.resilience4j.retry.Retry;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -145,7 +149,7 @@ public final class Reconciler {
                 : null;
         Fold fold = new Fold(board, log, stored, base, base.saved());
         beforeEntries.accept(fold);
-        String damage = advance(board, fold, head);
+        String damage = advance(board, fold, base, head);
         // What was saved since that version is gone. Nodes that still hold it, and history, learn so from the restart.
         boolean isRewound = stored.version() < base.version();
         if (isRewound || damage != null) {
@@ -167,8 +171,11 @@ public final class Reconciler {
         return fold;
     }
 
-    /** Returns what is wrong with the log, if something is. */
-    private @Nullable String advance(BoardId board, Fold fold, Head head) {
+    /**
+     * Returns what is wrong with the log, if something is. An entry counts as missing only if no save, restart or rewind
+     * explains it, because starting the log again would drop the entries before it.
+     */
+    private @Nullable String advance(BoardId board, Fold fold, Head base, Head head) {
         try {
             fold.advanceTo(head);
             return head.damage();
@@ -178,11 +185,20 @@ public final class Reconciler {
             Head now = Futures.await(log.head(board)).orElseThrow(() -> e);
             if (now.saved().number() > fold.position().number()
                     || !now.start().equals(head.start())
-                    || !now.isOpenAfter(head.last())) {
+                    || !now.isOpenAfter(head.last())
+                    || !base.saved().equals(head.saved())
+                    || wasRewound(board, fold.position(), head, now)) {
                 throw e;
             }
             return "Log entry " + (fold.position().number() + 1) + " is missing";
         }
+    }
+
+    /** Redis can lose its newest entries and use their numbers again. The next entry is then there, but follows another. */
+    private boolean wasRewound(BoardId board, Position reached, Head before, Head now) {
+        List<Entry> next = new ArrayList<>();
+        log.readAround(board, reached, new Position(reached.number() + 1, ""), next::add);
+        return !next.isEmpty() && !now.last().equals(before.last());
     }
 
     /** Nodes that serve the board notice the new log, and append what they hold beyond it. */

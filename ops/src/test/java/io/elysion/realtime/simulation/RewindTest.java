@@ -1,0 +1,35 @@
+package io.elysion.realtime.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RewindTest extends Stepped {
+
+    /** Starting the log again would drop whatever was appended to it since the rewind. */
+    @Test
+    void aRewindDuringALoadIsNotTakenForDamage() {
+        SimulatedNode writer = startNode("writer");
+        SimulatedNode loader = world.startNode("loader", true, false);
+        Client ann = join("ann", writer);
+        Runnable rewind = world.redis.log.snapshot();
+        List<Integer> saved = List.of(ann.edit(), ann.edit(), ann.edit());
+        until(() -> stored().containsAll(saved) && ann.saveState.equals("saved"));
+        ann.disconnect();
+        ann.startNewCopy();
+        pass(Duration.ofMinutes(1));
+
+        Client bob = world.addClient("bob", board, true);
+        bob.connect(loader);
+        world.onMoment.put(World.Moment.LOAD, new ArrayDeque<>(List.<Runnable>of(() -> {})));
+        until(() -> world.onMoment.get(World.Moment.LOAD).isEmpty());
+        world.judge.destroying(rewind);
+
+        until(bob::isSynced);
+        assertThat(bob.edits()).containsAll(saved);
+        assertThat(world.redis.log.of(board).start.cause()).isEqualTo("opened");
+    }
+}
