@@ -15,6 +15,12 @@ final class PermanentUserData {
 
     private PermanentUserData() {}
 
+    /** Whether it is a map with a record in it, directly or in a further map. */
+    static boolean holdsRecord(@Nullable Content content) {
+        return content instanceof SharedMap map
+                && map.entries().values().stream().anyMatch(entry -> isRecord(entry) || holdsRecord(entry));
+    }
+
     static boolean isRecord(@Nullable Content content) {
         return content instanceof SharedMap record
                 && record.entries().size() == 2

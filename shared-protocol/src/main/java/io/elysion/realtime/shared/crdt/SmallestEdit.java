@@ -3,6 +3,7 @@ package io.elysion.realtime.shared.crdt;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.shared.crdt.content.Content;
+import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.crdt.content.SharedText;
 import io.elysion.realtime.shared.crdt.diff.Aligner;
@@ -75,6 +76,11 @@ final class SmallestEdit {
                 && entry.payload() instanceof Item.Nested(Branch nested)
                 && Sequence.areSameType(nested.content(), wanted)) {
             editType(nested, SharedNode.of(wanted), past == null ? null : branchOf(requireNonNull(past.entry(key))));
+            return;
+        }
+        if (entry != null && wanted == null && past != null && PermanentUserData.holdsRecord(current)) {
+            Branch holder = branchOf(entry);
+            editType(holder, SharedNode.of(SharedMap.EMPTY), new Branch(document, holder.asParent()));
             return;
         }
         if (entry != null) {

@@ -138,6 +138,19 @@ class SmallestEditTest {
     }
 
     @Test
+    void aRestoreToBeforeTheMapOfUsersWasMadeRemovesAllButItsRecords() {
+        become(new SharedMap(Map.of("title", Value.of("old"))));
+        Structure past = live.structure();
+        Content people = new SharedMap(Map.of("ann", userRecord(1)));
+        become(new SharedMap(Map.of("app", new SharedMap(Map.of("people", people, "theme", Value.of("dark"))))));
+
+        apply(new Draft().restore(ROOT, past));
+
+        assertThat(live.entries(ROOT))
+                .isEqualTo(Map.of("app", new SharedMap(Map.of("people", people)), "title", Value.of("old")));
+    }
+
+    @Test
     void aLongTextWithManyChangedLinesKeepsTheRest() {
         become(SharedText.plain(join(20_000, i -> "line " + i + " is right\n")));
 
