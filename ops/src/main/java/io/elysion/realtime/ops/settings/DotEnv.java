@@ -21,7 +21,8 @@ public final class DotEnv {
     /** Stands for a {@code #} that the parser would take for the start of a comment. It is no character of any text. */
     private static final String HIDDEN_HASH = "\uFFFF";
 
-    private static final Pattern UNQUOTED_ENTRY = Pattern.compile("[\\w.-]+\\s*=\\s*[^\\s\"']");
+    /** To the parser, a value is unquoted too if its single quotes do not enclose all of it. */
+    private static final Pattern UNQUOTED_ENTRY = Pattern.compile("[\\w.-]+\\s*=\\s*(?!'[^']*'\\s*(#|$))[^\\s\"]");
 
     private DotEnv() {}
 

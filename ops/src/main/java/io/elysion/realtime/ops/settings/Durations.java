@@ -29,4 +29,14 @@ public final class Durations {
         }
         return duration;
     }
+
+    /** For how long something is kept, where a few {@code m} are more likely meant as months than as minutes. */
+    static Duration parseAge(String text) {
+        Duration age = parse(text);
+        if (text.endsWith("m") && age.toHours() == 0) {
+            throw new IllegalArgumentException(
+                    "could mean months or minutes: write days, as in 180d, or seconds, as in 360s");
+        }
+        return age;
+    }
 }

@@ -30,7 +30,7 @@ public record Settings(
         LogSettings log) {
 
     private static final int MAX_PORT = 65_535;
-    private static final int MIN_HISTORY_BYTES = 4096;
+    private static final int MIN_HISTORY_BYTES = 1 << 20;
     public static final Duration SHORTEST_RETENTION = Duration.ofDays(7);
 
     /** Throws a {@link StartRefusedException} with one line for each problem. */
@@ -59,11 +59,11 @@ public record Settings(
 
     private static HistoryLimits history(Variables variables) {
         long bytes = variables.number("HISTORY_MAX_BYTES", 128L << 20, 0, 1L << 40);
-        // Such a number was meant as megabytes, and one node with it would remove the history of all.
+        // Such a number was meant as kilobytes or megabytes, and one node with it would remove the history of all.
         if (bytes != 0 && bytes < MIN_HISTORY_BYTES) {
             variables.problem("HISTORY_MAX_BYTES", "counts bytes, and must be 0 or at least " + MIN_HISTORY_BYTES);
         }
-        return new HistoryLimits(variables.parsed("HISTORY_MAX_AGE", "7d", Durations::parse), bytes);
+        return new HistoryLimits(variables.parsed("HISTORY_MAX_AGE", "7d", Durations::parseAge), bytes);
     }
 
     /** How long Redis remembers a saved board that nobody opens. Its history needs the head's numbering. */

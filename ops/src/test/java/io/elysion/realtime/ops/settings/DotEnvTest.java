@@ -58,6 +58,8 @@ class DotEnvTest {
                     export A = a#b                | a#b
                     A= # nothing                  | ~~
                     A="a#b"#why                   | a#b
+                    A='it's#1'                    | it's#1
+                    A='a#b                        | 'a#b
                     A='a #b'                      | a #b
                     A=redis-sentinel://a:1#boards | redis-sentinel://a:1#boards
                     """)

@@ -107,6 +107,7 @@ class SettingsTest {
                 "MAX_UPDATE_BYTES=99999999999999999999",
                 "PING_INTERVAL_MS=0",
                 "HISTORY_MAX_BYTES=512",
+                "HISTORY_MAX_BYTES=4096",
                 "REDIS_URL=rediss://:hunter2@host?verifyPeer=false",
                 "REDIS_URL=redis://:hunter2@host?verifyPeer=CA",
                 "REDIS_CA_FILE=pom.xml",
@@ -236,7 +237,14 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"30, needs a unit", "+30, needs a unit", "6M, months or minutes", "P6M, such as", "6mo, such as"})
+    @CsvSource({
+        "30, needs a unit",
+        "+30, needs a unit",
+        "6M, months or minutes",
+        "6m, months or minutes",
+        "P6M, such as",
+        "6mo, such as"
+    })
     void refusesATimeWhoseUnitIsMissingOrAmbiguous(String text, String explanation) {
         assertThat(refusal(elysion("HISTORY_MAX_AGE=" + text)))
                 .startsWith("HISTORY_MAX_AGE")
