@@ -239,6 +239,32 @@ boardTest('a tab warns before it is left with unsaved work, and only then', asyn
   await until(() => ada.page.isClosed());
 });
 
+boardTest('a large paste arrives, and undoing one that is too large recovers', async (stage) => {
+  const { peer, open } = stage;
+  const ada = await open('ada');
+  await ada.clickWith('selection', [600, 400]);
+  const heavy = (id, bytes) => ({
+    ...size,
+    id,
+    type: 'diamond',
+    x: 0,
+    y: 0,
+    customData: { data: 'x'.repeat(bytes) },
+  });
+
+  await ada.paste(Array.from({ length: 15 }, (_, id) => heavy(`${id}`, 200_000)));
+  await holds(peer, ...Array(15).fill('diamond'));
+  await ada.press('Control+z');
+  await holds(peer);
+
+  await ada.paste([heavy('huge', 3_000_000)]);
+  await ada.page.getByText('That change is too large').waitFor();
+  await ada.press('Control+z');
+  await draw(ada.page, 'ellipse', [500, 300]);
+  await holds(peer, 'ellipse');
+  await ada.shows('Saved');
+});
+
 boardTest('a tab is back within seconds of a long outage', async ({ board, open }) => {
   const ada = await open('ada', { prepare: (page) => page.clock.install() });
   await ada.page.clock.pauseAt(Date.now() + 600_000);

@@ -40,6 +40,18 @@ export class Tab {
     for (const key of keys) await this.page.keyboard.press(key);
   }
 
+  /** Pastes elements as Excalidraw's own clipboard holds them. */
+  paste(elements) {
+    return this.page.evaluate(
+      (text) => {
+        const clipboardData = new DataTransfer();
+        clipboardData.setData('text/plain', text);
+        document.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+      },
+      JSON.stringify({ type: 'excalidraw/clipboard', elements }),
+    );
+  }
+
   /** Opens the label of the only shape. */
   async editLabel() {
     await this.clickWith('selection', [1000, 650]);

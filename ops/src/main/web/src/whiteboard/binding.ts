@@ -3,6 +3,11 @@ import type { ExcalidrawElement } from '@excalidraw/excalidraw/element/types';
 import type * as Y from 'yjs';
 import type { Edit, Scene } from './scene';
 
+/** In characters of JSON. Even at three bytes each, this is well under the server's 2 MiB for one update. */
+const BATCH_SIZE = 250_000;
+
+const sizeOf = (element: ExcalidrawElement) => JSON.stringify(element).length;
+
 const versionOf = (element: ExcalidrawElement | undefined) => Number(element?.version) || 0;
 
 /** Excalidraw's rule: the higher version wins, and then the lower nonce. */
@@ -24,6 +29,29 @@ function elementAfter(edit: Edit, base: ExcalidrawElement | undefined) {
     version: Math.max(element.version, version),
     index: base && !isReordered ? (base.index ?? null) : element.index,
   };
+}
+
+/** A huge element is deleted without its content, or undoing a paste that was too large would be too large too. */
+function withoutDeletedBulk(element: ExcalidrawElement) {
+  if (!element.isDeleted || sizeOf(element) <= BATCH_SIZE) return element;
+  const { id, type, index, version, versionNonce, isDeleted } = element;
+  return { id, type, index, version, versionNonce, isDeleted } as ExcalidrawElement;
+}
+
+/** Splits a change to many elements, which the server might refuse as one update. */
+function inBatches(elements: ExcalidrawElement[]) {
+  const batches: ExcalidrawElement[][] = [];
+  let room = 0;
+  for (const element of elements) {
+    const size = sizeOf(element);
+    if (size > room) {
+      batches.push([]);
+      room = BATCH_SIZE;
+    }
+    batches.at(-1)?.push(element);
+    room -= size;
+  }
+  return batches;
 }
 
 /**
@@ -84,27 +112,32 @@ export class Binding {
     const ids = new Set([...changedInDocument, ...this.#recordEdits()]);
     const shared = this.#shared;
     const incoming: string[] = [];
-    shared?.doc?.transact(() => {
-      for (const id of ids) {
-        const own = this.#unsaved.get(id);
-        const element = shared.get(id);
-        if (own && supersedes(own, element)) {
-          shared.set(id, own);
-        } else if (element !== this.#board.get(id)) {
-          this.#unsaved.delete(id);
-          if (element) this.#board.set(id, element);
-          else this.#board.delete(id);
-          incoming.push(id);
-        }
+    const outgoing: ExcalidrawElement[] = [];
+    for (const id of shared ? ids : []) {
+      const own = this.#unsaved.get(id);
+      const element = shared?.get(id);
+      if (own && supersedes(own, element)) {
+        outgoing.push(own);
+      } else if (element !== this.#board.get(id)) {
+        this.#unsaved.delete(id);
+        if (element) this.#board.set(id, element);
+        else this.#board.delete(id);
+        incoming.push(id);
       }
-    });
+    }
+    for (const batch of inBatches(outgoing)) {
+      shared?.doc?.transact(() => {
+        for (const element of batch) shared.set(element.id, element);
+      });
+    }
     this.#scene.show(incoming, this.#board);
   }
 
   #recordEdits() {
     return this.#scene.takeEdits().flatMap((edit) => {
-      const element = elementAfter(edit, this.#board.get(edit.id));
-      if (!element) return [];
+      const edited = elementAfter(edit, this.#board.get(edit.id));
+      if (!edited) return [];
+      const element = withoutDeletedBulk(edited);
       this.#board.set(edit.id, element);
       this.#unsaved.set(edit.id, element);
       return edit.id;
