@@ -261,3 +261,23 @@ test('a restore of an Elysion board can name only the roots that it would change
   await api.post('history/restore', query('elements'));
   await until(() => canvas.elements.get('later').isDeleted);
 });
+
+test('a restore for which the board has no room is refused, and changes nothing', async (board, context) => {
+  const document = new PlainDocument(board, context);
+  const { doc } = await document.open();
+  const overHalfTheLimit = 'x'.repeat(4_300_000);
+  doc.getText('first').insert(0, overHalfTheLimit);
+  const old = await document.positionOf(doc);
+  doc.getText('first').delete(0, overHalfTheLimit.length);
+  doc.getText('second').insert(0, overHalfTheLimit);
+  const full = await document.positionOf(doc);
+
+  const answer = await api.request('POST', 'history/restore', document.query(old, ['first']));
+  assert.equal(answer.status, 409);
+  assert.match((await answer.json()).error, /would outgrow its limits/);
+  const options = ['--at', old, '--root', 'first', '--yes'];
+  const { code, err } = await cli.run('history', 'restore', document.id, ...options);
+  assert.equal(code, 1);
+  assert.match(err, /would outgrow its limits/);
+  assert.equal(await document.position(), full);
+});

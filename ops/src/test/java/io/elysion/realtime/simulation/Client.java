@@ -1,6 +1,5 @@
 package io.elysion.realtime.simulation;
 
-import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.command.elysion.SimulatedEditors;
 import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.Session;
@@ -10,6 +9,7 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.Lib0Writer;
 import io.elysion.realtime.shared.wire.Message;
@@ -151,7 +151,7 @@ final class Client {
                 }
                 if (edit.isSyncReply()) {
                     connection.isSynced = true;
-                    generation = Objects.requireNonNullElse(generation, ElysionBoards.GENERATION.generationOf(copy));
+                    generation = Objects.requireNonNullElse(generation, ElysionLayout.GENERATION.generationOf(copy));
                 }
             }
             default -> saveStateIn(frame).ifPresent(status -> saveState = status);

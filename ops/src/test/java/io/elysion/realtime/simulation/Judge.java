@@ -1,12 +1,12 @@
 package io.elysion.realtime.simulation;
 
-import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.GenerationKey;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.wire.MalformedException;
@@ -230,7 +230,7 @@ final class Judge implements InMemoryLog.Observer {
         try (Replica replica = document == null ? new Replica() : Replica.load(Update.scan(document.state()))) {
             board.stored = Markers.in(replica.state().bytes());
             board.storedClients = Set.copyOf(replica.stateVector().clients());
-            board.storedGeneration = ElysionBoards.GENERATION.generationOf(replica);
+            board.storedGeneration = ElysionLayout.GENERATION.generationOf(replica);
         } catch (MalformedException | UnmergeableException e) {
             violate(3, "The store was given an incomplete state of " + id);
         }

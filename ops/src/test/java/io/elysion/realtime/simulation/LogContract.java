@@ -8,6 +8,8 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.board.SaveTiming;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.fleet.Heartbeats;
 import io.elysion.realtime.shared.log.Append;
 import io.elysion.realtime.shared.log.BoardLog;
@@ -24,6 +26,7 @@ import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.runtime.Futures;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,9 +41,9 @@ import org.junit.jupiter.api.Test;
 /** What the core may rely on of a log. The Lua scripts pass it, and so does the log that the simulator uses. */
 abstract class LogContract {
     static final SaveTiming SLOW = new SaveTiming(Duration.ofMinutes(2), Duration.ofMinutes(10));
-    static final Set<Namespace> ALL = Set.of(Namespace.values());
+    static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
 
-    final BoardId board = new BoardId(Namespace.ELYSION, "{braces} and ünïcode");
+    final BoardId board = new BoardId(ElysionLayout.NAMESPACE, "{braces} and ünïcode");
     final Keys keys = new Keys(board);
     LogPorts ports;
     BoardLog log;
@@ -148,7 +151,7 @@ abstract class LogContract {
         append(start, SaveTiming.AT_ONCE, "a");
 
         assertThat(saveQueue
-                        .claim(keys.shard(), Set.of(Namespace.CODESYNC), 9)
+                        .claim(keys.shard(), Set.of(RoomLayout.NAMESPACE), 9)
                         .join()
                         .claims())
                 .isEmpty();

@@ -7,7 +7,7 @@ import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
@@ -95,7 +95,7 @@ class MembershipPollerTest implements MembershipPoller.Source {
     }
 
     private Runnable watch(String board, String user) {
-        BoardId id = new BoardId(Namespace.ELYSION, board);
+        BoardId id = new BoardId(ElysionLayout.NAMESPACE, board);
         // The poller asks a board for nothing but its id.
         BoardHandle handle = (BoardHandle) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {BoardHandle.class}, (proxy, method, arguments) -> id);

@@ -16,6 +16,7 @@ import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.redislog.CompactionOrders;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.lettuce.core.XAddArgs;
 import java.time.Duration;
@@ -31,7 +32,7 @@ class RedisLogTest extends LogContract {
     private static TestRedis server;
     private static Redis redis;
 
-    private final BoardScripts scripts = new BoardScripts(redis, Duration.ofHours(1));
+    private final BoardScripts scripts = new BoardScripts(redis, TestNamespaces.ALL, Duration.ofHours(1));
 
     @BeforeAll
     static void startRedis() {
@@ -123,7 +124,7 @@ class RedisLogTest extends LogContract {
                         Keys.ofShard(0, "head:future/board"),
                         Map.of("v", one, "last", one, "saved", one, "unsavedSince", one)))
                 .join();
-        BoardIndex index = new BoardIndex(redis, Duration.ofHours(1));
+        BoardIndex index = new BoardIndex(redis, TestNamespaces.ALL, Duration.ofHours(1));
 
         assertThat(saveQueue.behind().join())
                 .extracting(SaveQueue.Behind::board)

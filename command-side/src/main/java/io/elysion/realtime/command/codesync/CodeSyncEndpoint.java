@@ -75,7 +75,7 @@ public final class CodeSyncEndpoint implements SocketProtocol {
 
     @Override
     public Namespace namespace() {
-        return Namespace.CODESYNC;
+        return RoomLayout.NAMESPACE;
     }
 
     @Override

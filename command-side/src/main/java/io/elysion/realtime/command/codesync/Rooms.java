@@ -2,14 +2,11 @@ package io.elysion.realtime.command.codesync;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.membership.MembershipPoller;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Admission;
 import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.shared.codesync.FileRows;
-import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.redis.Redis;
@@ -29,27 +26,21 @@ public final class Rooms {
 
     private final RefusedUpdates refused;
     private final Members members;
-    private final RoomKind kind;
+    private final RoomType type;
     private final Seats seats;
     private final AdmittedTokens admittedTokens;
     private final MembershipPoller poller;
 
     public Rooms(
-            Boards boards,
-            BoardPolicy policy,
-            RoomLimits limits,
-            Supabase supabase,
-            Redis redis,
-            Scheduler scheduler,
-            RefusedUpdates refused) {
+            Boards boards, RoomType type, RoomLimits limits, Redis redis, Scheduler scheduler, RefusedUpdates refused) {
         this.boards = boards;
         this.limits = limits;
         this.scheduler = scheduler;
 
         this.refused = refused;
 
-        this.kind = new RoomKind(policy, new RoomFiles(new FileRows(supabase), limits.roomBytes()));
-        this.members = new Members(supabase, kind.files());
+        this.type = type;
+        this.members = new Members(type.supabase(), type.files());
         this.seats = new Seats(redis, limits, scheduler);
         this.admittedTokens = new AdmittedTokens(redis);
         this.poller = new MembershipPoller(members, RECHECK_EVERY, Integer.MAX_VALUE, scheduler);
@@ -73,7 +64,7 @@ public final class Rooms {
                 return new Admission.Refused(hasLapsed ? CodeSyncClose.REFRESH : CodeSyncClose.INVALID_TOKEN, room);
             }
             Author author = new Author(person.id(), requestId);
-            BoardHandle board = boards.handle(kind, room);
+            BoardHandle board = boards.handle(type, room);
             Role role = members.roleOf(board.id(), author).orElse(null);
             if (role == null) {
                 return new Admission.Refused(CodeSyncClose.NOT_A_MEMBER, room);
@@ -99,7 +90,7 @@ public final class Rooms {
             connection.closeAfter(token.visitFrom(scheduler.instant()), CodeSyncClose.REFRESH);
             MeteredSocket socket = new MeteredSocket(connection, new Traffic(limits, scheduler::nanos));
             CodeSyncSessionPolicy participant =
-                    new CodeSyncSessionPolicy(person, author, role, room, socket, kind.files(), scheduler, refused);
+                    new CodeSyncSessionPolicy(person, author, role, room, socket, type.files(), scheduler, refused);
             connection.onEnd(() -> seats.release(seat));
             connection.onEnd(poller.watch(room, author, participant::rechecked));
             return socket.meter(room.join(participant, socket));

@@ -5,13 +5,13 @@ import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.document.RelayExtension;
 import io.elysion.realtime.shared.board.GenerationKey;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.wire.Frames;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What Elysion's boards have in common. */
 public record ElysionBoards(BoardPolicy policy) implements DocumentType {
-    public static final GenerationKey GENERATION = new GenerationKey("meta", "generation");
 
     static final String VOTING = "voting";
     static final String RESTORED = "restored";
@@ -20,12 +20,12 @@ public record ElysionBoards(BoardPolicy policy) implements DocumentType {
 
     @Override
     public Namespace namespace() {
-        return Namespace.ELYSION;
+        return ElysionLayout.NAMESPACE;
     }
 
     @Override
     public GenerationKey generationKey() {
-        return GENERATION;
+        return ElysionLayout.GENERATION;
     }
 
     @Override

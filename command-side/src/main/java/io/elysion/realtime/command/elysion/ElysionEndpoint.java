@@ -11,6 +11,7 @@ import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -82,7 +83,7 @@ public final class ElysionEndpoint implements SocketProtocol {
 
     @Override
     public Namespace namespace() {
-        return Namespace.ELYSION;
+        return ElysionLayout.NAMESPACE;
     }
 
     @Override

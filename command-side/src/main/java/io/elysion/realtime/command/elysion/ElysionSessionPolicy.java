@@ -13,6 +13,7 @@ import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.StateVector;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,7 @@ final class ElysionSessionPolicy implements SessionPolicy {
         if (!(submission.inspection() instanceof Change change)) {
             return Verdict.ACCEPT;
         }
-        if (ElysionBoards.GENERATION.isWrittenBy(change)) {
+        if (ElysionLayout.GENERATION.isWrittenBy(change)) {
             return ElysionClose.STALE_COPY.verdict();
         }
         return submission.isSyncReply() ? sizes.judgeSyncReply(change) : Verdict.ACCEPT;

@@ -10,6 +10,7 @@ import io.elysion.realtime.shared.crdt.Invalid;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.crdt.Unchanged;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Envelope;
 import io.elysion.realtime.shared.wire.MalformedException;
@@ -72,7 +73,7 @@ final class NodeJsPeers implements RelayExtension {
             return;
         }
         switch (board.replica().inspect(update)) {
-            case Change change when ElysionBoards.GENERATION.isWrittenBy(change) -> host.reconcile();
+            case Change change when ElysionLayout.GENERATION.isWrittenBy(change) -> host.reconcile();
             case Change change when board.predatesRebuild(change) -> tellToReset();
             case Change change -> host.take(change);
             case Incomplete incomplete -> {

@@ -6,9 +6,10 @@ import io.elysion.realtime.shared.board.Namespace;
 
 /** What plain documents have in common. */
 public record PlainBoards(BoardPolicy policy) implements DocumentType {
+    public static final Namespace NAMESPACE = new Namespace("docs");
 
     @Override
     public Namespace namespace() {
-        return Namespace.PLAIN;
+        return NAMESPACE;
     }
 }

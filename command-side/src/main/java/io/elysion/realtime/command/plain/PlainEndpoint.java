@@ -98,7 +98,7 @@ public final class PlainEndpoint implements SocketProtocol {
 
     @Override
     public Namespace namespace() {
-        return Namespace.PLAIN;
+        return PlainBoards.NAMESPACE;
     }
 
     @Override

@@ -15,6 +15,7 @@ import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.servlet.http.HttpServlet;
@@ -341,7 +342,7 @@ class SocketsTest {
 
     private Connection admit() {
         admission.complete(new Admission.Admitted(
-                new BoardId(Namespace.PLAIN, "board"), Author.SERVER, "editor", connection -> {
+                new BoardId(TestNamespaces.DOCS, "board"), Author.SERVER, "editor", connection -> {
                     entered.complete(connection);
                     return new Session() {
                         @Override
@@ -384,7 +385,7 @@ class SocketsTest {
     private static final class Door implements SocketProtocol {
         @Override
         public Namespace namespace() {
-            return Namespace.PLAIN;
+            return TestNamespaces.DOCS;
         }
 
         @Override

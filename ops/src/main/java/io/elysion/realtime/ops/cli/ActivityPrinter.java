@@ -1,11 +1,11 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Activity;
-import io.elysion.realtime.ops.inspect.Detail;
-import io.elysion.realtime.ops.inspect.Effect;
-import io.elysion.realtime.ops.inspect.Replacement;
-import io.elysion.realtime.ops.inspect.Timeline;
+import io.elysion.realtime.projection.describe.Detail;
+import io.elysion.realtime.projection.describe.Effect;
+import io.elysion.realtime.projection.describe.Replacement;
 import io.elysion.realtime.projection.history.Gap;
+import io.elysion.realtime.projection.inspect.Activity;
+import io.elysion.realtime.projection.inspect.Timeline;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;

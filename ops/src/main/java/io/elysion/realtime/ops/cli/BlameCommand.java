@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Timeline;
 import io.elysion.realtime.projection.history.HistoryException;
+import io.elysion.realtime.projection.inspect.Timeline;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -2,26 +2,41 @@ package io.elysion.realtime.ops.cli;
 
 import io.elysion.realtime.ops.dev.DevFolder;
 import io.elysion.realtime.ops.dev.RunningDev;
-import io.elysion.realtime.ops.inspect.Operator;
+import io.elysion.realtime.ops.node.BoardRuntime;
+import io.elysion.realtime.ops.node.DocumentTypes;
 import io.elysion.realtime.ops.node.OpenStores;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
-import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.projection.inspect.Operator;
+import io.elysion.realtime.projection.save.Parking;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.port.RefusedException;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The Redis and the stores that the settings name, or those of a running {@code dev}. Stores open on first use. */
 final class Deployment implements AutoCloseable {
+    private static final Duration STOP_DEADLINE = Duration.ofSeconds(60);
+
     private final Map<String, String> variables;
     private final Redis redis;
     private final Operator operator;
+    private final Scheduler scheduler = new ThreadScheduler();
     private @Nullable OpenStores stores;
+    private @Nullable DocumentTypes types;
 
     Deployment(Map<String, String> environment, Terminal terminal) {
         Optional<Map<String, String>> dev = RunningDev.variables(DevFolder.of(environment), environment);
@@ -34,7 +49,11 @@ final class Deployment implements AutoCloseable {
         redis = Redis.open(Settings.redis(variables));
         // Only an edit sets a key's lifetime, and that runs with the node's settings.
         operator = new Operator(
-                new BoardScripts(redis, Settings.SHORTEST_RETENTION), this::settings, this::storages, null);
+                new BoardScripts(redis, DocumentTypes.NAMESPACES, Settings.SHORTEST_RETENTION),
+                DocumentTypes::historyRules,
+                () -> types().storages(),
+                this::edit,
+                null);
     }
 
     Operator operator() {
@@ -49,11 +68,35 @@ final class Deployment implements AutoCloseable {
         }
     }
 
-    private synchronized Storages storages() {
-        if (stores == null) {
-            stores = new OpenStores(settings(), new ThreadScheduler(), new SimpleMeterRegistry());
+    private synchronized DocumentTypes types() {
+        if (types == null) {
+            Settings settings = settings();
+            stores = new OpenStores(settings, scheduler, new SimpleMeterRegistry());
+            types = new DocumentTypes(settings, stores);
         }
-        return stores.storages();
+        return types;
+    }
+
+    /** No node need be running, so this process runs the board itself for the length of the edit. */
+    private boolean edit(BoardId board, Author author, BiFunction<Replica, String, @Nullable Update> editor) {
+        Settings settings = settings();
+        DocumentTypes types = types();
+        BoardScripts scripts = new BoardScripts(redis, DocumentTypes.NAMESPACES, settings.retention());
+        BoardRuntime runtime;
+        try {
+            runtime = BoardRuntime.start(
+                    settings, /* servesClients= */ false, types, scripts, scheduler, new SimpleMeterRegistry());
+        } catch (StartRefusedException e) {
+            throw new RefusedException(String.valueOf(e.getMessage()));
+        }
+        try (Fleet fleet = runtime.fleet();
+                Parking parking = runtime.parking()) {
+            try {
+                return runtime.editor().edit(board, author, editor);
+            } finally {
+                runtime.boards().stop(STOP_DEADLINE);
+            }
+        }
     }
 
     @Override

@@ -51,7 +51,7 @@ final class DevCommand implements Callable<Integer> {
     }
 
     private void printAddresses(Settings settings, WebApplication node, DevFolder folder) {
-        Secret secret = settings.elysion().orElseThrow().tokenSecret();
+        Secret secret = settings.documents().orElseThrow().tokenSecret();
         String token = new BoardToken(BOARD, "dev", BoardToken.Access.EDITOR, TOKEN_LIFETIME, false).sign(secret);
         String server = "ws://" + DevStack.HOST + ":" + node.port();
         Whiteboard whiteboard = new Whiteboard(

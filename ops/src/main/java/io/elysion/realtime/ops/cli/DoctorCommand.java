@@ -4,6 +4,7 @@ import io.elysion.realtime.ops.doctor.Doctor;
 import io.elysion.realtime.ops.doctor.Finding;
 import io.elysion.realtime.ops.doctor.Finding.Status;
 import io.elysion.realtime.ops.logging.Logging;
+import io.elysion.realtime.ops.node.OpenStores;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -32,7 +33,8 @@ final class DoctorCommand extends OperatorCommand {
     @Override
     int run(Terminal terminal) {
         Logging.silenceLibraries();
-        List<Finding> findings = Doctor.examine(elysion.environment(), Path.of(".env"), InstantSource.system());
+        List<Finding> findings =
+                Doctor.examine(elysion.environment(), Path.of(".env"), InstantSource.system(), OpenStores::checks);
         Table table = new Table(terminal, "CHECK", "STATUS", "FINDING");
         for (Finding finding : findings) {
             if (json) {

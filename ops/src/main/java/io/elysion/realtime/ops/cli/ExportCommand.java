@@ -1,6 +1,6 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Words;
+import io.elysion.realtime.projection.describe.Words;
 import io.elysion.realtime.projection.history.Gap;
 import io.elysion.realtime.projection.history.History;
 import io.elysion.realtime.projection.history.HistoryFile;

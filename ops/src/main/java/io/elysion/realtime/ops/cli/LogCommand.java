@@ -1,8 +1,8 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Extent;
-import io.elysion.realtime.ops.inspect.Timeline;
 import io.elysion.realtime.projection.history.HistoryFile;
+import io.elysion.realtime.projection.inspect.Extent;
+import io.elysion.realtime.projection.inspect.Timeline;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import java.io.IOException;
 import java.nio.file.Path;

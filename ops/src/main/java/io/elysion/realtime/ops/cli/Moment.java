@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Timeline;
 import io.elysion.realtime.ops.settings.Durations;
+import io.elysion.realtime.projection.inspect.Timeline;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;

@@ -1,11 +1,13 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Operator;
-import io.elysion.realtime.ops.inspect.RefusedException;
-import io.elysion.realtime.ops.inspect.Timeline;
+import io.elysion.realtime.ops.node.DocumentTypes;
+import io.elysion.realtime.projection.describe.Describer;
 import io.elysion.realtime.projection.history.HistoryException;
 import io.elysion.realtime.projection.history.HistoryFile;
+import io.elysion.realtime.projection.inspect.Operator;
+import io.elysion.realtime.projection.inspect.Timeline;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
+import io.elysion.realtime.shared.port.RefusedException;
 import io.elysion.realtime.shared.port.StoreException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -79,7 +81,7 @@ abstract class OperatorCommand implements Callable<Integer> {
     final Optional<HistoryFile> exported(String argument) throws IOException {
         Path file = Path.of(argument);
         if (HistoryFile.isOne(file)) {
-            HistoryFile export = HistoryFile.read(file);
+            HistoryFile export = HistoryFile.read(file, DocumentTypes.NAMESPACES);
             terminal().note("Reading the export of " + export.history().board() + " in " + file + ".");
             return Optional.of(export);
         }
@@ -88,8 +90,12 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     final Timeline timelineOf(String boardOrFile) throws IOException {
         return exported(boardOrFile)
-                .map(file -> new Timeline(file.history().board(), file::history))
+                .map(file -> new Timeline(file.history().board(), describerOf(file), file::history))
                 .orElseGet(() -> operator().timeline(operator().find(boardOrFile)));
+    }
+
+    static Describer describerOf(HistoryFile file) {
+        return DocumentTypes.historyRules(file.history().board().namespace()).describer();
     }
 
     /** Boards hold people's content, so only the owner can read the file. It never replaces another. */

@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.ParkedBoards;
-import io.elysion.realtime.ops.inspect.Words;
+import io.elysion.realtime.projection.describe.Words;
+import io.elysion.realtime.projection.inspect.ParkedBoards;
 import io.elysion.realtime.shared.board.BoardId;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,9 +1,9 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.Effect;
-import io.elysion.realtime.ops.inspect.Timeline;
-import io.elysion.realtime.ops.inspect.Words;
 import io.elysion.realtime.ops.settings.Build;
+import io.elysion.realtime.projection.describe.Effect;
+import io.elysion.realtime.projection.describe.Words;
+import io.elysion.realtime.projection.inspect.Timeline;
 import io.elysion.realtime.shared.board.BoardId;
 import java.io.IOException;
 import java.util.LinkedHashSet;
@@ -92,7 +92,7 @@ final class RestoreCommand extends OperatorCommand {
     }
 
     private boolean isConfirmed(Terminal terminal, BoardId board, long position, String moment) throws IOException {
-        List<Effect> effects = operator().previewRestore(board, position, roots);
+        List<Effect> effects = operator().previewRestore(board, position, roots).effects();
         terminal.note("Restoring " + subject(board) + " to " + moment + " makes "
                 + Words.count(effects.size(), "visible change") + (effects.isEmpty() ? "." : ":"));
         effects.stream().limit(PREVIEW_LINES).forEach(effect -> terminal.note("  " + effect.words()));

@@ -2,9 +2,10 @@ package io.elysion.realtime.ops.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.elysion.realtime.ops.inspect.Timeline;
+import io.elysion.realtime.projection.inspect.Timeline;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,8 +56,7 @@ final class ShowCommand extends OperatorCommand {
         Timeline timeline = timelineOf(board);
         long position = at.on(timeline);
         byte[] content = switch (format) {
-            case JSON -> text(timeline.json(position));
-            case EXCALIDRAW -> text(timeline.scene(position));
+            case JSON, EXCALIDRAW -> text(timeline.view(position, format.name().toLowerCase(Locale.ROOT)));
             case YJS -> timeline.update(position);
         };
         if (output != null) {

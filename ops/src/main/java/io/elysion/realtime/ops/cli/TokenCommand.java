@@ -3,8 +3,8 @@ package io.elysion.realtime.ops.cli;
 import io.elysion.realtime.ops.console.OperatorTokens;
 import io.elysion.realtime.ops.dev.DevFolder;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
+import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.Durations;
-import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Secret;
 import java.time.Duration;
 import java.util.Map;
@@ -83,7 +83,7 @@ final class TokenCommand implements Runnable {
     }
 
     private String boardToken(Map<String, String> environment) {
-        Secret secret = ElysionSettings.tokenSecret(environment).orElseGet(() -> devSecret(environment));
+        Secret secret = DocumentSettings.tokenSecret(environment).orElseGet(() -> devSecret(environment));
         return new BoardToken(board, user, role, lifetime, singleUse).sign(secret);
     }
 
@@ -98,7 +98,7 @@ final class TokenCommand implements Runnable {
     }
 
     private Secret devSecret(Map<String, String> environment) {
-        Secret secret = DevFolder.of(environment).secret(ElysionSettings.TOKEN_SECRET);
+        Secret secret = DevFolder.of(environment).secret(DocumentSettings.TOKEN_SECRET);
         spec.commandLine().getErr().println("WS_TOKEN_SECRET is not set, so this token is for `elysion dev`.");
         return secret;
     }

@@ -1,11 +1,11 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.inspect.RefusedException;
-import io.elysion.realtime.ops.inspect.Verification;
 import io.elysion.realtime.projection.history.Gap;
 import io.elysion.realtime.projection.history.HistoryException;
 import io.elysion.realtime.projection.history.HistoryFile;
+import io.elysion.realtime.projection.inspect.Verification;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.port.RefusedException;
 import io.elysion.realtime.shared.port.StoreException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -103,6 +103,7 @@ final class VerifyCommand extends OperatorCommand {
             HistoryFile file = source.get();
             Verification verified = Verification.of(
                     file,
+                    describerOf(file),
                     new Progress(terminal, "Replaying entry", file.history().last()));
             return new Row(
                     verified.problems().isEmpty() ? Result.OK : Result.DIFFERS,

@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.command.token.Bearer;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.lang.reflect.Parameter;
@@ -19,7 +20,7 @@ import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
 
 /** Runs before every API route. It checks the operator's token and the query, and logs each order. */
-record ApiInterceptor(OperatorTokens tokens) implements HandlerInterceptor {
+record ApiInterceptor(OperatorTokens tokens, Namespaces namespaces) implements HandlerInterceptor {
     private static final Logger LOG = LoggerFactory.getLogger(ApiInterceptor.class);
     private static final String LOG_SCOPE = "logScope";
 
@@ -36,8 +37,9 @@ record ApiInterceptor(OperatorTokens tokens) implements HandlerInterceptor {
                 .map(Parameter::getName)
                 .toList();
         Parameters.requireOnly(known, request);
-        BoardId board =
-                known.contains("board") ? Parameters.board(Objects.toString(request.getParameter("board"), "")) : null;
+        BoardId board = known.contains("board")
+                ? Parameters.board(Objects.toString(request.getParameter("board"), ""), namespaces)
+                : null;
 
         request.setAttribute("operatorName", operator);
         request.setAttribute(LOG_SCOPE, new Author(operator, UUID.randomUUID().toString()).inLogs());

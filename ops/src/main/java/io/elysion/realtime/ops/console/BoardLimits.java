@@ -1,41 +1,44 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.ops.settings.CodeSyncSettings;
-import io.elysion.realtime.ops.settings.ElysionSettings;
-import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.shared.board.Namespace;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What this node's settings say about each door's boards. Nodes of one fleet are taken to share them. */
-record BoardLimits(Settings settings) {
+/** The limits of the document types that this node has. Nodes of one fleet are taken to share them. */
+record BoardLimits(Map<Namespace, DocumentType> types) {
     /** Time for the save itself. */
     private static final Duration SLACK = Duration.ofSeconds(5);
 
-    /** Null if the board's door is off here. */
+    /** Null if this node does not have the type. */
     @Nullable
-    Integer maxBytes(Namespace door) {
-        return settings.maxDocumentBytes(door).orElse(null);
+    Integer maxBytes(Namespace namespace) {
+        return policyOf(namespace)
+                .map(policy -> Math.toIntExact(policy.maxDocumentBytes()))
+                .orElse(null);
     }
 
-    long nearlyFullAt(Namespace door) {
-        Integer max = maxBytes(door);
+    long nearlyFullAt(Namespace namespace) {
+        Integer max = maxBytes(namespace);
         return max == null ? Long.MAX_VALUE : max * 9L / 10;
     }
 
-    Duration lateAfter(Namespace door) {
-        return (door == Namespace.CODESYNC
-                        ? settings.codeSync().map(CodeSyncSettings::persistInterval)
-                        : settings.elysion().map(ElysionSettings::saveMaxWait))
-                .orElse(Duration.ZERO)
-                .plus(SLACK);
+    Duration lateAfter(Namespace namespace) {
+        return policyOf(namespace)
+                .map(policy -> policy.saveTiming().maxWait().plus(SLACK))
+                .orElse(SLACK);
     }
 
-    boolean compacts(Namespace door) {
-        return door == Namespace.ELYSION
-                && settings.elysion()
-                                .map(ElysionSettings::compactThresholdBytes)
-                                .orElse(0)
-                        > 0;
+    boolean compacts(Namespace namespace) {
+        return policyOf(namespace)
+                .filter(policy -> policy.compactAboveBytes() > 0)
+                .isPresent();
+    }
+
+    private Optional<BoardPolicy> policyOf(Namespace namespace) {
+        return Optional.ofNullable(types.get(namespace)).map(DocumentType::policy);
     }
 }

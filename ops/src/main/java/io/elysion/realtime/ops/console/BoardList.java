@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.log.BoardLog;
@@ -22,7 +22,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -56,13 +55,14 @@ final class BoardList {
                         Rank::problem, Comparator.nullsLast(Comparator.<Problem>naturalOrder()))
                 .thenComparingLong(rank -> -rank.weight)
                 .thenComparing(rank -> rank.board.name())
-                .thenComparing(rank -> rank.board.namespace());
+                .thenComparing(rank -> rank.board.namespace().label());
     }
 
     private final BoardLog log;
     private final SaveQueue saveQueue;
     private final ParkedStates parked;
     private final BoardIndex index;
+    private final Namespaces namespaces;
     private final FleetReports reports;
     private final BoardLimits limits;
 
@@ -71,6 +71,7 @@ final class BoardList {
         this.saveQueue = scripts.ports().saveQueue();
         this.parked = scripts.ports().parked();
         this.index = index;
+        this.namespaces = scripts.namespaces();
         this.reports = reports;
         this.limits = limits;
     }
@@ -106,10 +107,8 @@ final class BoardList {
         for (BoardIndex.Listed listed : Futures.await(index.boards())) {
             add.accept(new Rank(listed.board(), null, listed.activeAt().toEpochMilli()));
         }
-        long smallestLimit = Stream.of(Namespace.values())
-                .mapToLong(limits::nearlyFullAt)
-                .min()
-                .orElseThrow();
+        long smallestLimit =
+                namespaces.all().stream().mapToLong(limits::nearlyFullAt).min().orElseThrow();
         for (Map.Entry<BoardId, Long> size : Futures.await(index.atLeast(smallestLimit))) {
             if (size.getValue() >= limits.nearlyFullAt(size.getKey().namespace())) {
                 add.accept(new Rank(size.getKey(), Problem.NEARLY_FULL, size.getValue()));
@@ -126,7 +125,7 @@ final class BoardList {
         for (Member node : nodes.servingClients()) {
             if (node.isSilent() || node.report().degradedBoards() > 0) {
                 Problem problem = node.isSilent() ? Problem.NODE_SILENT : Problem.DEGRADED;
-                Futures.await(reports.attendance(node.id())).forEach((board, sheet) -> {
+                Futures.await(reports.attendance(node.id(), namespaces)).forEach((board, sheet) -> {
                     if (node.isSilent() || sheet.degraded() != null) {
                         add.accept(new Rank(board, problem, sheet.count()));
                     }

@@ -1,11 +1,12 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.ops.http.ErrorPage;
-import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
-import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
+import io.elysion.realtime.projection.inspect.Operator;
 import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.redislog.BoardIndex;
@@ -13,6 +14,7 @@ import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.Objects;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -35,22 +37,24 @@ public final class Console implements AutoCloseable {
     private final ServerConnector connector;
 
     public Console(
-            Settings node,
+            ConsoleSettings settings,
             BoardScripts scripts,
             BoardIndex index,
+            Map<Namespace, DocumentType> types,
             Storages storages,
             Fleet fleet,
             Vitals vitals,
             Trend trend,
             Operator operator,
             Scheduler scheduler) {
-        settings = node.console();
+        this.settings = settings;
         FleetReports reports = new FleetReports(scripts.redis());
-        BoardLimits limits = new BoardLimits(node);
+        BoardLimits limits = new BoardLimits(types);
         StoredBoards stored = new StoredBoards(storages, index);
         Compactions compactions = new Compactions(scripts, fleet, limits);
         BoardStatus status = new BoardStatus(scripts, index, stored, reports, compactions, limits);
         ServletContextHandler routes = ConsoleMvc.serving(
+                scripts.namespaces(),
                 new OperatorTokens(settings.tokenSecret()),
                 pages,
                 new FleetController(new FleetView(scripts, reports, fleet.node(), vitals), trend),

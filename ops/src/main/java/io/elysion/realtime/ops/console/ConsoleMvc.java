@@ -2,6 +2,7 @@ package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.ops.http.ErrorPage;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -26,13 +27,14 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** Spring MVC for the console's port. Its context has no parent, so neither port can find the other's controllers. */
 @EnableWebMvc
-record ConsoleMvc(OperatorTokens tokens) implements WebMvcConfigurer {
+record ConsoleMvc(Namespaces namespaces, OperatorTokens tokens) implements WebMvcConfigurer {
     private static final Set<String> METHODS = Set.of("GET", "HEAD", "POST");
 
-    static ServletContextHandler serving(OperatorTokens tokens, Object... controllers) {
+    static ServletContextHandler serving(Namespaces namespaces, OperatorTokens tokens, Object... controllers) {
         GenericWebApplicationContext context = new GenericWebApplicationContext();
         ServletContextHandler handler = new ServletContextHandler();
         context.setServletContext(handler.getServletContext());
+        context.getBeanFactory().registerSingleton("namespaces", namespaces);
         context.getBeanFactory().registerSingleton("tokens", tokens);
         for (Object controller : controllers) {
             context.getBeanFactory().registerSingleton(controller.getClass().getName(), controller);
@@ -61,12 +63,12 @@ record ConsoleMvc(OperatorTokens tokens) implements WebMvcConfigurer {
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        registry.addInterceptor(new ApiInterceptor(tokens)).addPathPatterns("/api/**");
+        registry.addInterceptor(new ApiInterceptor(tokens, namespaces)).addPathPatterns("/api/**");
     }
 
     @Override
     public void addFormatters(FormatterRegistry registry) {
-        registry.addConverter(String.class, BoardId.class, BoardId::parse);
+        registry.addConverter(String.class, BoardId.class, id -> Parameters.board(id, namespaces));
         // Spring would split a value at its commas, which the name of a root may contain.
         registry.removeConvertible(String.class, Collection.class);
     }

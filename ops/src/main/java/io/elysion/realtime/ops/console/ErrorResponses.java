@@ -1,10 +1,10 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.ops.inspect.RefusedException;
 import io.elysion.realtime.projection.history.HistoryException;
 import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.SaveWait;
+import io.elysion.realtime.shared.port.RefusedException;
 import io.elysion.realtime.shared.port.StoreException;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.elysion.realtime.ops.console;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
@@ -55,6 +56,7 @@ final class FleetView {
     private final Redis redis;
     private final SaveQueue saveQueue;
     private final ParkedStates parked;
+    private final Namespaces namespaces;
     private final FleetReports reports;
     private final String ownId;
     private final Vitals vitals;
@@ -63,6 +65,7 @@ final class FleetView {
         this.redis = scripts.redis();
         this.saveQueue = scripts.ports().saveQueue();
         this.parked = scripts.ports().parked();
+        this.namespaces = scripts.namespaces();
         this.reports = reports;
         this.ownId = ownId;
         this.vitals = vitals;
@@ -118,7 +121,7 @@ final class FleetView {
     private long unloggedBoards(Nodes nodes) {
         return nodes.running().stream()
                 .filter(node -> node.report().degradedBoards() > 0)
-                .flatMap(node -> Futures.await(reports.attendance(node.id())).entrySet().stream())
+                .flatMap(node -> Futures.await(reports.attendance(node.id(), namespaces)).entrySet().stream())
                 .filter(sheet -> sheet.getValue().hasUnloggedEdits())
                 .map(Map.Entry::getKey)
                 .distinct()

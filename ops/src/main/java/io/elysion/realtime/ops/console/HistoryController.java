@@ -1,12 +1,11 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.ops.inspect.Description;
-import io.elysion.realtime.ops.inspect.Detail;
-import io.elysion.realtime.ops.inspect.Effect;
-import io.elysion.realtime.ops.inspect.Extent;
-import io.elysion.realtime.ops.inspect.Operator;
-import io.elysion.realtime.ops.inspect.Search;
-import io.elysion.realtime.ops.inspect.Timeline;
+import io.elysion.realtime.projection.describe.Describer;
+import io.elysion.realtime.projection.describe.Detail;
+import io.elysion.realtime.projection.inspect.Extent;
+import io.elysion.realtime.projection.inspect.Operator;
+import io.elysion.realtime.projection.inspect.Search;
+import io.elysion.realtime.projection.inspect.Timeline;
 import io.elysion.realtime.shared.board.BoardId;
 import java.time.Instant;
 import java.util.List;
@@ -88,8 +87,8 @@ record HistoryController(Operator operator) {
         Timeline timeline = operator.timeline(board);
         long position = position("at", at);
         JsonNode content = switch (format) {
-            case "", "json" -> timeline.json(position);
-            case "excalidraw" -> timeline.scene(position);
+            case "", "json" -> timeline.view(position, Describer.JSON);
+            case "excalidraw" -> timeline.view(position, format);
             default -> throw Parameters.badRequest("format must be json or excalidraw");
         };
         return new State(position, timeline.timeOf(position), content);
@@ -100,8 +99,8 @@ record HistoryController(Operator operator) {
             @RequestParam BoardId board,
             @RequestParam(defaultValue = "") String at,
             @RequestParam Optional<Set<String>> root) {
-        List<Effect> effects = operator.previewRestore(board, position("at", at), root.orElse(Set.of()));
-        List<String> lines = new Description(effects).lines(Detail.PLAIN);
+        List<String> lines = operator.previewRestore(board, position("at", at), root.orElse(Set.of()))
+                .lines(Detail.PLAIN);
         return new Preview(lines.size(), lines.stream().limit(MAX_PREVIEWED).toList());
     }
 

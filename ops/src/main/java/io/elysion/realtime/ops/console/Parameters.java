@@ -1,6 +1,7 @@
 package io.elysion.realtime.ops.console;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import java.util.Set;
@@ -34,8 +35,9 @@ final class Parameters {
         return value;
     }
 
-    static BoardId board(String text) {
-        return BoardId.tryParse(text)
+    static BoardId board(String text, Namespaces namespaces) {
+        return namespaces
+                .parse(text)
                 .orElseThrow(() -> badRequest("board must look like yjs/demo, docs/notes or rooms/<uuid>"));
     }
 

@@ -3,7 +3,6 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
-import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.runtime.Futures;
@@ -33,7 +32,6 @@ record StoredBoards(Storages storages, BoardIndex index) {
             }
         }
         return new Found(candidates.stream()
-                .filter(StoredBoards::canExist)
                 .filter(board -> Futures.await(index.sizeOf(board))
                         .or(() -> sizeOf(board))
                         .isPresent())
@@ -44,9 +42,7 @@ record StoredBoards(Storages storages, BoardIndex index) {
 
     /** Asks the store. Empty if it has no such board. */
     Optional<Long> sizeOf(BoardId board) {
-        if (!canExist(board)) {
-            return Optional.empty();
-        }
+
         try {
             return storages.of(board).store().lookUp(board).map(document -> (long) document.state().length);
         } catch (StoreException e) {
@@ -54,12 +50,5 @@ record StoredBoards(Storages storages, BoardIndex index) {
                     HttpStatus.SERVICE_UNAVAILABLE_503,
                     "The store could not say whether it has " + board + ": " + e.getMessage());
         }
-    }
-
-    /** Supabase answers with an error to a room's name that is no UUID. */
-    private static boolean canExist(BoardId board) {
-        return board.namespace() == Namespace.CODESYNC
-                ? Uuids.isCanonical(board.name())
-                : !board.name().isEmpty();
     }
 }

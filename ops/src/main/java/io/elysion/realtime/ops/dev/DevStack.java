@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.dev;
 
+import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
 import java.io.IOException;
@@ -41,7 +42,7 @@ public final class DevStack implements AutoCloseable {
 
     static Map<String, String> variables(DevFolder folder, Map<String, String> environment, String redisUrl) {
         Map<String, String> variables = new HashMap<>(environment);
-        for (String name : List.of(ElysionSettings.TOKEN_SECRET, ElysionSettings.INTERNAL_SECRET)) {
+        for (String name : List.of(DocumentSettings.TOKEN_SECRET, ElysionSettings.INTERNAL_SECRET)) {
             variables.merge(name, folder.secret(name).value(), (given, own) -> given.isBlank() ? own : given);
         }
         variables.put("ROLE", "all");

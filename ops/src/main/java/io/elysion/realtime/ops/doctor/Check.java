@@ -11,23 +11,23 @@ public enum Check {
     CLOCK,
     NODES;
 
-    Finding ok(String message) {
+    public Finding ok(String message) {
         return new Finding(this, Status.OK, message);
     }
 
-    Finding skipped(String message) {
+    public Finding skipped(String message) {
         return new Finding(this, Status.SKIPPED, message);
     }
 
-    Finding warning(String message) {
+    public Finding warning(String message) {
         return new Finding(this, Status.WARNING, message);
     }
 
-    Finding failed(String message) {
+    public Finding failed(String message) {
         return new Finding(this, Status.FAILED, message);
     }
 
-    Finding unreachable(String reason, String remedy) {
+    public Finding unreachable(String reason, String remedy) {
         return new Finding(this, Status.UNREACHABLE, reason.replaceFirst("\\.?$", ". ") + remedy);
     }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Compares this machine's clock with those of the servers that it talks to. Tokens allow a difference of 5 s. */
-record ClockCheck(InstantSource time, Consumer<Finding> report) {
+public record ClockCheck(InstantSource time, Consumer<Finding> report) {
     private static final Duration NOTABLE = Duration.ofSeconds(2);
     private static final Duration REFUSES_TOKENS = Duration.ofSeconds(5);
 
@@ -25,7 +25,7 @@ record ClockCheck(InstantSource time, Consumer<Finding> report) {
         compare("Redis's", asked, theirs, theirs);
     }
 
-    void compareWith(BackendResponse answer, Instant asked) {
+    public void compareWith(BackendResponse answer, Instant asked) {
         try {
             Instant second = DateTimeFormatter.RFC_1123_DATE_TIME.parse(
                     answer.headers().firstValue("Date").orElse(""), Instant::from);

@@ -11,10 +11,12 @@ import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** One examination of the deployment that {@code serve} would join with the same environment. */
@@ -30,16 +32,24 @@ public final class Doctor {
         clock = new ClockCheck(time, findings::add);
     }
 
-    /** @param dotEnv the file that may have filled the environment */
-    public static List<Finding> examine(Map<String, String> environment, Path dotEnv, InstantSource time) {
+    /**
+     * @param dotEnv the file that may have filled the environment
+     * @param storeChecks gives a check of each store that the settings name, by a namespace that it holds
+     */
+    public static List<Finding> examine(
+            Map<String, String> environment,
+            Path dotEnv,
+            InstantSource time,
+            Function<Settings, Map<Namespace, StoreCheck>> storeChecks) {
         Doctor doctor = new Doctor(time);
-        doctor.examine(environment, dotEnv);
+        doctor.examine(environment, dotEnv, storeChecks);
         return doctor.findings.stream()
                 .sorted(Comparator.comparing(Finding::check))
                 .toList();
     }
 
-    private void examine(Map<String, String> environment, Path dotEnv) {
+    private void examine(
+            Map<String, String> environment, Path dotEnv, Function<Settings, Map<Namespace, StoreCheck>> storeChecks) {
         Settings settings;
         try {
             settings = Settings.from(environment);
@@ -51,7 +61,11 @@ public final class Doctor {
         }
         findings.add(Check.SETTINGS.ok(describe(settings)));
         findings.addAll(SecretsCheck.examine(settings, environment, dotEnv));
-        Map<Namespace, String> stores = new StoreCheck(clock, findings::add).examine(settings);
+        Map<Namespace, String> stores = new LinkedHashMap<>();
+        storeChecks
+                .apply(settings)
+                .forEach((namespace, check) ->
+                        check.examine(clock, findings::add).ifPresent(identity -> stores.put(namespace, identity)));
         examineRedis(settings, stores);
         skipTheRest("Needs Redis.");
     }
@@ -103,7 +117,7 @@ public final class Doctor {
 
     private static String describe(Settings settings) {
         List<String> doors = new ArrayList<>();
-        settings.elysion().ifPresent(elysion -> doors.add(elysion.plainDocs() ? "/yjs, /docs" : "/yjs"));
+        settings.documents().ifPresent(documents -> doors.add(documents.plainDocs() ? "/yjs, /docs" : "/yjs"));
         settings.codeSync().ifPresent(codeSync -> doors.add("/rooms"));
         return "Role " + settings.role().name().toLowerCase(Locale.ROOT) + ", for " + String.join(", ", doors) + ".";
     }

@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.doctor;
 
+import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Secret;
 import io.elysion.realtime.ops.settings.Settings;
@@ -24,10 +25,10 @@ final class SecretsCheck {
 
     static List<Finding> examine(Settings settings, Map<String, String> environment, Path dotEnv) {
         Map<String, Secret> keys = new LinkedHashMap<>();
-        settings.elysion().ifPresent(elysion -> {
-            keys.put(ElysionSettings.TOKEN_SECRET, elysion.tokenSecret());
-            elysion.internalSecret().ifPresent(key -> keys.put(ElysionSettings.INTERNAL_SECRET, key));
-        });
+        settings.documents().ifPresent(documents -> keys.put(DocumentSettings.TOKEN_SECRET, documents.tokenSecret()));
+        settings.elysion()
+                .flatMap(ElysionSettings::internalSecret)
+                .ifPresent(key -> keys.put(ElysionSettings.INTERNAL_SECRET, key));
 
         List<Finding> findings = new ArrayList<>();
         if (!environment.getOrDefault(OPERATORS_KEY, "").isBlank()) {

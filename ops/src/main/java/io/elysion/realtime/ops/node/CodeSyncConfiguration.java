@@ -3,16 +3,14 @@ package io.elysion.realtime.ops.node;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.codesync.CodeSyncEndpoint;
 import io.elysion.realtime.command.codesync.RoomLimits;
+import io.elysion.realtime.command.codesync.RoomType;
 import io.elysion.realtime.command.codesync.Rooms;
-import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.ops.http.RoomCount;
 import io.elysion.realtime.ops.settings.CodeSyncSettings;
 import io.elysion.realtime.ops.settings.Settings;
-import io.elysion.realtime.shared.board.Namespace;
-import io.elysion.realtime.shared.board.SaveTiming;
-import io.elysion.realtime.shared.codesync.Supabase;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,20 +23,13 @@ import org.springframework.context.annotation.Configuration;
 @Conditional(CodeSyncConfiguration.IsOn.class)
 class CodeSyncConfiguration {
     private final CodeSyncSettings settings;
-    private final long maxUnsavedLogBytes;
 
     CodeSyncConfiguration(Settings node) {
         this.settings = node.codeSync().orElseThrow();
-        this.maxUnsavedLogBytes = node.maxUnsavedLogBytes();
-    }
-
-    @Bean
-    Supabase supabase() {
-        return new Supabase(settings.supabase(), settings.serverKey().value());
     }
 
     @Bean(initMethod = "keepSeats")
-    Rooms rooms(Boards boards, Supabase supabase, Redis redis, Scheduler scheduler, MeterRegistry registry) {
+    Rooms rooms(Boards boards, DocumentTypes types, Redis redis, Scheduler scheduler, MeterRegistry registry) {
         RoomLimits limits = new RoomLimits(
                 settings.maxConnectionsPerUser(),
                 settings.maxConnectionsPerRoom(),
@@ -46,13 +37,14 @@ class CodeSyncConfiguration {
                 settings.maxDocumentBytes(),
                 settings.maxMessagesPerSecond(),
                 settings.maxBytesPerSecond());
-        BoardPolicy policy = new BoardPolicy(
-                new SaveTiming(settings.persistInterval(), settings.persistInterval()),
-                settings.roomIdle(),
-                limits.roomBytes(),
-                maxUnsavedLogBytes,
-                /* compactAboveBytes= */ 0);
-        return new Rooms(boards, policy, limits, supabase, redis, scheduler, new RefusedUpdates(registry));
+
+        return new Rooms(
+                boards,
+                (RoomType) types.of(RoomLayout.NAMESPACE),
+                limits,
+                redis,
+                scheduler,
+                new RefusedUpdates(registry));
     }
 
     @Bean
@@ -62,7 +54,7 @@ class CodeSyncConfiguration {
 
     @Bean
     RoomCount roomCount(Boards boards) {
-        return () -> Math.toIntExact(boards.count(Namespace.CODESYNC));
+        return () -> Math.toIntExact(boards.count(RoomLayout.NAMESPACE));
     }
 
     static final class IsOn implements SettingsCondition {

@@ -4,12 +4,11 @@ import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.ops.console.Console;
 import io.elysion.realtime.ops.console.Trend;
 import io.elysion.realtime.ops.console.Vitals;
-import io.elysion.realtime.ops.inspect.Operator;
 import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.projection.inspect.Operator;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.Orders;
-import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
@@ -34,8 +33,8 @@ class ConsoleConfiguration {
     }
 
     @Bean
-    Operator operator(Settings settings, BoardScripts scripts, Storages storages, MemoryBudget budget) {
-        return new Operator(scripts, () -> settings, () -> storages, budget);
+    Operator operator(BoardScripts scripts, Storages storages, BoardRuntime runtime) {
+        return new Operator(scripts, DocumentTypes::historyRules, () -> storages, runtime.editor(), runtime.memory());
     }
 
     @Bean
@@ -43,20 +42,30 @@ class ConsoleConfiguration {
             Settings settings,
             BoardScripts scripts,
             BoardIndex index,
-            Storages storages,
+            DocumentTypes types,
             Fleet fleet,
             Vitals vitals,
             Trend trend,
             Operator operator,
             Scheduler scheduler) {
-        return new Console(settings, scripts, index, storages, fleet, vitals, trend, operator, scheduler);
+        return new Console(
+                settings.console(),
+                scripts,
+                index,
+                types.available(),
+                types.storages(),
+                fleet,
+                vitals,
+                trend,
+                operator,
+                scheduler);
     }
 
     @Bean
     Orders orders(Settings settings, Redis redis, Fleet fleet, Boards boards) {
         Orders orders = new Orders(redis);
         if (settings.role().runsCommandSide()) {
-            orders.listen(fleet.node(), (kind, board) -> switch (kind) {
+            orders.listen(fleet.node(), DocumentTypes.NAMESPACES, (kind, board) -> switch (kind) {
                 case FLUSH -> boards.flush(board).thenApply(isLogged -> Orders.Answer.DONE);
                 case DISCONNECT -> boards.disconnect(board).thenApply(sockets -> new Orders.Answer(sockets, null));
             });

@@ -1,18 +1,14 @@
 package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
-import io.elysion.realtime.command.mailbox.BatchTick;
-import io.elysion.realtime.ops.settings.ElysionSettings;
+import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.Settings;
-import io.elysion.realtime.ops.settings.StartRefusedException;
 import io.elysion.realtime.projection.history.Archiver;
 import io.elysion.realtime.projection.save.Parking;
-import io.elysion.realtime.projection.save.ProjectedDocuments;
 import io.elysion.realtime.projection.save.Projectors;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.fleet.Fleet;
-import io.elysion.realtime.shared.fleet.RedisHeartbeats;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.LagMetrics;
 import io.elysion.realtime.shared.log.LogPorts;
@@ -24,7 +20,6 @@ import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.nio.file.Path;
 import java.time.Duration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -44,7 +39,7 @@ class CoreConfiguration {
 
     @Bean
     BoardScripts boardScripts(Settings settings, Redis redis) {
-        return new BoardScripts(redis, settings.retention());
+        return new BoardScripts(redis, DocumentTypes.NAMESPACES, settings.retention());
     }
 
     @Bean
@@ -56,64 +51,44 @@ class CoreConfiguration {
 
     @Bean
     BoardIndex boardIndex(Settings settings, Redis redis, Storages storages) {
-        BoardIndex index = new BoardIndex(redis, settings.retention());
+        BoardIndex index = new BoardIndex(redis, DocumentTypes.NAMESPACES, settings.retention());
         storages.byNamespace().values().forEach(storage -> storage.store().listBoardsIn(index));
         return index;
     }
 
     @Bean
-    Fleet fleet(Settings settings, Redis redis, LogPorts ports, Storages storages, Scheduler scheduler) {
-        Fleet fleet = new Fleet(
-                new RedisHeartbeats(redis),
-                ports.saveQueue(),
-                scheduler,
-                settings.role().runsCommandSide(),
-                storages.identities());
-        try {
-            fleet.join();
-        } catch (Fleet.OtherStoreException e) {
-            throw new StartRefusedException(String.valueOf(e.getMessage()));
-        }
-        return fleet;
+    BoardRuntime boardRuntime(
+            Settings settings, DocumentTypes types, BoardScripts scripts, Scheduler scheduler, MeterRegistry registry) {
+        Gauge.builder("elysion.realtime.native.memory", Replica::nativeBytesInUse)
+                .baseUnit("bytes")
+                .description("Memory of loaded documents, outside the Java heap")
+                .register(registry);
+        return BoardRuntime.start(settings, settings.role().runsCommandSide(), types, scripts, scheduler, registry);
     }
 
     @Bean
-    Parking parking(LogPorts ports, Scheduler scheduler) {
-        return new Parking(ports.parked(), Path.of(System.getProperty("java.io.tmpdir")), scheduler);
+    Fleet fleet(BoardRuntime runtime) {
+        return runtime.fleet();
     }
 
     @Bean
-    MemoryBudget memoryBudget(Settings settings, MeterRegistry registry) {
-        return new MemoryBudget(settings.limits().memoryBudgetBytes(), Replica::nativeBytesInUse, registry);
+    Parking parking(BoardRuntime runtime) {
+        return runtime.parking();
+    }
+
+    @Bean
+    MemoryBudget memoryBudget(BoardRuntime runtime) {
+        return runtime.memory();
+    }
+
+    @Bean
+    Boards boards(BoardRuntime runtime) {
+        return runtime.boards();
     }
 
     @Bean
     Scheduler scheduler() {
         return new ThreadScheduler();
-    }
-
-    @Bean
-    Boards boards(
-            LogPorts ports,
-            Redis redis,
-            Fleet fleet,
-            Storages storages,
-            Parking parking,
-            MemoryBudget memory,
-            Scheduler scheduler,
-            MeterRegistry registry) {
-        Gauge.builder("elysion.realtime.native.memory", Replica::nativeBytesInUse)
-                .baseUnit("bytes")
-                .description("Memory of loaded documents, outside the Java heap")
-                .register(registry);
-        return new Boards(
-                ports,
-                fleet,
-                new ProjectedDocuments(storages, ports, parking, scheduler),
-                memory,
-                scheduler,
-                new BatchTick(scheduler, ThreadScheduler.THREADS - 1, redis),
-                registry);
     }
 
     @Bean
@@ -137,7 +112,7 @@ class CoreConfiguration {
             Scheduler scheduler,
             MeterRegistry registry) {
         Duration debounce =
-                settings.elysion().map(ElysionSettings::saveDebounce).orElse(LONGEST_POLL);
+                settings.documents().map(DocumentSettings::saveDebounce).orElse(LONGEST_POLL);
         Duration poll =
                 Duration.ofMillis(Math.clamp(debounce.toMillis(), SHORTEST_POLL.toMillis(), LONGEST_POLL.toMillis()));
         return new Projectors(storages, ports, fleet, parking, archiver, poll, memory, scheduler, registry);

@@ -2,26 +2,20 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.command.document.BoardPolicy;
-import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.elysion.BackendRoutes;
-import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.command.elysion.ElysionEndpoint;
 import io.elysion.realtime.command.elysion.Membership;
 import io.elysion.realtime.command.elysion.SizeLimits;
-import io.elysion.realtime.command.plain.DocumentRoutes;
-import io.elysion.realtime.command.plain.PlainBoards;
-import io.elysion.realtime.command.plain.PlainEndpoint;
 import io.elysion.realtime.command.session.RefusedUpdates;
-import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BackendTokens;
 import io.elysion.realtime.command.token.BoardTokens;
+import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StoreSettings;
-import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -33,55 +27,43 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
-/** The doors {@code /yjs} and {@code /docs}, which share their tokens and limits, and the backend's routes. */
+/** The door {@code /yjs}, and the routes that Elysion's backend calls. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(ElysionConfiguration.IsOn.class)
 class ElysionConfiguration {
     private final InstantSource clock = InstantSource.system();
+    private final DocumentSettings documents;
     private final ElysionSettings settings;
     private final Redis redis;
     private final BoardTokens tokens;
     private final RefusedUpdates refused;
     private final Function<String, BoardHandle> elysionBoards;
-    private final Function<String, BoardHandle> plainDocuments;
 
-    ElysionConfiguration(Settings node, Boards boards, Redis redis, MeterRegistry registry) {
+    ElysionConfiguration(Settings node, DocumentTypes types, Boards boards, Redis redis, MeterRegistry registry) {
+        this.documents = node.documents().orElseThrow();
         this.settings = node.elysion().orElseThrow();
         this.redis = redis;
-        this.tokens = new BoardTokens(settings.tokenSecret().value(), redis, clock);
+        this.tokens = new BoardTokens(documents.tokenSecret().value(), redis, clock);
         this.refused = new RefusedUpdates(registry);
-        DocumentType elysion = new ElysionBoards(policyOf(node, settings.compactThresholdBytes()));
-        DocumentType plain = new PlainBoards(policyOf(node, 0));
-        this.elysionBoards = name -> boards.handle(elysion, name);
-        this.plainDocuments = name -> boards.handle(plain, name);
-    }
-
-    private static BoardPolicy policyOf(Settings node, long compactAboveBytes) {
-        ElysionSettings settings = node.elysion().orElseThrow();
-        return new BoardPolicy(
-                new SaveTiming(settings.saveDebounce(), settings.saveMaxWait()),
-                settings.evictAfter(),
-                settings.maxDocumentBytes(),
-                node.maxUnsavedLogBytes(),
-                compactAboveBytes);
+        this.elysionBoards = name -> boards.handle(types.of(ElysionLayout.NAMESPACE), name);
     }
 
     @Bean
     @Conditional(HasBackend.class)
     BackendClient businessBackend() {
-        StoreSettings.Http http = (StoreSettings.Http) settings.store();
+        StoreSettings.Http http = (StoreSettings.Http) documents.store();
         return new BackendClient(http.backend(), http.secret().value(), clock);
     }
 
     @Bean
     Membership elysionMembership(Optional<BackendClient> backend, Scheduler scheduler) {
         return backend.map(client -> Membership.recheckedBy(client, settings.membershipRecheck(), scheduler))
-                .orElseGet(() -> Membership.expiringAfter(settings.socketMaxAge()));
+                .orElseGet(() -> Membership.expiringAfter(documents.socketMaxAge()));
     }
 
     @Bean
     ElysionEndpoint elysionDoor(Sockets sockets, Membership membership) {
-        SizeLimits limits = new SizeLimits(settings.maxUpdateBytes(), settings.maxDocumentBytes(), redis, refused);
+        SizeLimits limits = new SizeLimits(settings.maxUpdateBytes(), documents.maxDocumentBytes(), redis, refused);
         return new ElysionEndpoint(sockets, tokens, elysionBoards, membership, limits);
     }
 
@@ -91,19 +73,6 @@ class ElysionConfiguration {
         BackendTokens backendTokens =
                 new BackendTokens(settings.internalSecret().orElseThrow().value(), clock);
         return new BackendRoutes(backendTokens, elysionBoards, backend.orElse(null), memory, clock);
-    }
-
-    @Bean
-    @Conditional(HasPlainDocuments.class)
-    PlainEndpoint plainDoor(Sockets sockets) {
-        return new PlainEndpoint(
-                sockets, tokens, plainDocuments, settings.maxDocumentBytes(), settings.socketMaxAge(), refused);
-    }
-
-    @Bean
-    @Conditional(HasPlainDocuments.class)
-    DocumentRoutes documentRoutes(ByteBudget budget) {
-        return new DocumentRoutes(tokens, plainDocuments, budget, refused);
     }
 
     static final class IsOn implements SettingsCondition {
@@ -116,7 +85,7 @@ class ElysionConfiguration {
     static final class HasBackend implements SettingsCondition {
         @Override
         public boolean holdsFor(Settings settings) {
-            return settings.elysion().orElseThrow().store() instanceof StoreSettings.Http;
+            return settings.documents().orElseThrow().store() instanceof StoreSettings.Http;
         }
     }
 
@@ -124,13 +93,6 @@ class ElysionConfiguration {
         @Override
         public boolean holdsFor(Settings settings) {
             return settings.elysion().orElseThrow().internalSecret().isPresent();
-        }
-    }
-
-    static final class HasPlainDocuments implements SettingsCondition {
-        @Override
-        public boolean holdsFor(Settings settings) {
-            return settings.elysion().orElseThrow().plainDocs();
         }
     }
 }

@@ -1,6 +1,9 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.command.elysion.ElysionBoards;
+import io.elysion.realtime.ops.codesync.SupabaseCheck;
+import io.elysion.realtime.ops.doctor.DatabaseCheck;
+import io.elysion.realtime.ops.doctor.StoreCheck;
+import io.elysion.realtime.ops.elysion.BackendCheck;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
 import io.elysion.realtime.ops.settings.StoreSettings;
@@ -8,44 +11,65 @@ import io.elysion.realtime.projection.codesync.SupabaseStore;
 import io.elysion.realtime.projection.elysion.HttpDocumentStore;
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.GuardedStore;
-import io.elysion.realtime.projection.store.Storage;
-import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The stores that the settings name, with their connections. */
 public final class OpenStores implements AutoCloseable {
-    private final Map<Namespace, Storage> storages = new EnumMap<>(Namespace.class);
     private final List<Runnable> closers = new ArrayList<>();
+    private final Optional<GuardedStore> documents;
+    private final Optional<Supabase> supabase;
+    private final Optional<GuardedStore> rooms;
 
     public OpenStores(Settings settings, Scheduler scheduler, MeterRegistry registry) {
-        settings.elysion().ifPresent(elysion -> {
-            GuardedStore store = new GuardedStore(open(elysion.store()), scheduler, registry);
-            storages.put(
-                    Namespace.ELYSION, new Storage(store, ElysionBoards.GENERATION, elysion.compactThresholdBytes()));
-            // Whether or not this node has that door: a projection node saves what the others log.
-            storages.put(Namespace.PLAIN, new Storage(store, null, 0));
-        });
-        settings.codeSync().ifPresent(codeSync -> {
-            SupabaseStore store = new SupabaseStore(
-                    new Supabase(codeSync.supabase(), codeSync.serverKey().value()), InstantSource.system());
+        documents = settings.documents().map(shared -> new GuardedStore(open(shared.store()), scheduler, registry));
+        supabase = settings.codeSync()
+                .map(codeSync ->
+                        new Supabase(codeSync.supabase(), codeSync.serverKey().value()));
+        rooms = supabase.map(project -> {
+            SupabaseStore store = new SupabaseStore(project, InstantSource.system());
             closers.add(store::close);
-            storages.put(Namespace.CODESYNC, new Storage(new GuardedStore(store, scheduler, registry), null, 0));
+            return new GuardedStore(store, scheduler, registry);
         });
     }
 
-    public Storages storages() {
-        return new Storages(storages);
+    /** For the doctor, which must not create tables by opening a store. */
+    public static Map<Namespace, StoreCheck> checks(Settings settings) {
+        Map<Namespace, StoreCheck> checks = new LinkedHashMap<>();
+        settings.documents()
+                .ifPresent(shared -> checks.put(
+                        ElysionLayout.NAMESPACE,
+                        switch (shared.store()) {
+                            case StoreSettings.Http http -> new BackendCheck(http);
+                            case StoreSettings.Sql sql -> new DatabaseCheck(sql.url());
+                        }));
+        settings.codeSync().ifPresent(codeSync -> checks.put(RoomLayout.NAMESPACE, new SupabaseCheck(codeSync)));
+        return checks;
+    }
+
+    Optional<GuardedStore> documents() {
+        return documents;
+    }
+
+    Optional<GuardedStore> rooms() {
+        return rooms;
+    }
+
+    Supabase supabase() {
+        return supabase.orElseThrow();
     }
 
     private DocumentStore open(StoreSettings settings) {

@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** Opens the stores that the settings name. */
+/** Opens the stores that the settings name, and sets up the document types that they hold. */
 @Configuration(proxyBeanMethods = false)
 class StoreConfiguration {
 
@@ -17,7 +17,12 @@ class StoreConfiguration {
     }
 
     @Bean
-    Storages storages(OpenStores stores) {
-        return stores.storages();
+    DocumentTypes documentTypes(Settings settings, OpenStores stores) {
+        return new DocumentTypes(settings, stores);
+    }
+
+    @Bean
+    Storages storages(DocumentTypes types) {
+        return types.storages();
     }
 }

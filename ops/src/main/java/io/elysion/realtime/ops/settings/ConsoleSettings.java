@@ -41,9 +41,9 @@ public record ConsoleSettings(InetSocketAddress address, boolean isPortChosen, S
 
     private static Optional<Secret> tokenSecret(Variables variables) {
         return variables
-                .parsed(TOKEN_SECRET, ElysionSettings::signingKey)
+                .parsed(TOKEN_SECRET, DocumentSettings::signingKey)
                 .or(() -> variables
-                        .parsed(ElysionSettings.TOKEN_SECRET, ElysionSettings::signingKey)
+                        .parsed(DocumentSettings.TOKEN_SECRET, DocumentSettings::signingKey)
                         .or(() -> variables.parsed(CodeSyncSettings.keyName(variables), Secret::new))
                         .map(ConsoleSettings::derivedFrom));
     }

@@ -1,7 +1,6 @@
 package io.elysion.realtime.ops.settings;
 
 import io.elysion.realtime.projection.history.HistoryLimits;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.redis.RedisAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -11,7 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Everything that configures a node. At least one of {@code elysion} and {@code codeSync} is present.
+ * Everything that configures a node. {@code documents} and {@code elysion} are present together, and they or {@code
+ * codeSync} always are.
  *
  * @param address where HTTP and WebSocket are served; port 0 lets the system choose
  * @param maxUnsavedLogBytes the size of a board's unsaved log at which the board is full
@@ -24,6 +24,7 @@ public record Settings(
         long maxUnsavedLogBytes,
         LimitSettings limits,
         HistoryLimits history,
+        Optional<DocumentSettings> documents,
         Optional<ElysionSettings> elysion,
         Optional<CodeSyncSettings> codeSync,
         ConsoleSettings console,
@@ -40,7 +41,7 @@ public record Settings(
 
     /** Like {@link #from}, for the commands that check no client's token and so need no key for them. */
     public static Settings withoutTokens(Map<String, String> environment) {
-        return read(new Variables(environment).excusing(ElysionSettings.TOKEN_SECRET));
+        return read(new Variables(environment).excusing(DocumentSettings.TOKEN_SECRET));
     }
 
     /** The one setting that reading the log needs, whatever state the others are in. */
@@ -71,16 +72,16 @@ public record Settings(
         return Collections.max(List.of(SHORTEST_RETENTION, history.maxAge()));
     }
 
-    /** Empty if the namespace's door is off. */
-    public Optional<Integer> maxDocumentBytes(Namespace door) {
-        return door == Namespace.CODESYNC
-                ? codeSync.map(CodeSyncSettings::maxDocumentBytes)
-                : elysion.map(ElysionSettings::maxDocumentBytes);
-    }
-
     static Settings read(Variables variables) {
         Optional<CodeSyncSettings> codeSync = CodeSyncSettings.read(variables);
-        Optional<ElysionSettings> elysion = ElysionSettings.read(variables, codeSync.isPresent());
+        Optional<Secret> internalSecret =
+                variables.parsed(ElysionSettings.INTERNAL_SECRET, DocumentSettings::signingKey);
+        Optional<DocumentSettings> documents = DocumentSettings.read(
+                variables,
+                /* isRequired= */ codeSync.isEmpty() || variables.isSet(ElysionSettings.INTERNAL_SECRET),
+                () -> ElysionSettings.backend(variables, internalSecret));
+        Optional<ElysionSettings> elysion =
+                documents.map(shared -> ElysionSettings.read(variables, shared, internalSecret));
         int port = elysion.isPresent()
                 ? variables.integer("PORT", 3000, 0, MAX_PORT)
                 : variables.integer("COLLABORATION_PORT", 1234, 1, MAX_PORT);
@@ -94,6 +95,7 @@ public record Settings(
                 variables.number("MAX_UNSAVED_LOG_BYTES", 64L << 20, 1024, 1L << 40),
                 LimitSettings.read(variables),
                 history(variables),
+                documents,
                 elysion,
                 codeSync,
                 ConsoleSettings.read(variables, port),

@@ -9,9 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.ops.doctor.Finding.Status;
+import io.elysion.realtime.ops.node.OpenStores;
 import io.elysion.realtime.projection.store.sql.DatabaseUrl;
 import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.NodeReport;
 import io.elysion.realtime.shared.fleet.RedisHeartbeats;
@@ -20,6 +21,7 @@ import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.shared.testing.DocumentApiStandIn;
 import io.elysion.realtime.shared.testing.LoopbackServer;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.lettuce.core.AclSetuserArgs;
@@ -255,10 +257,12 @@ class DoctorTest {
                 Redis log = Redis.open(RedisURI.create(server.url()));
                 Fleet fleet = new Fleet(
                         new RedisHeartbeats(log),
-                        new BoardScripts(log, Duration.ofDays(7)).ports().saveQueue(),
+                        new BoardScripts(log, TestNamespaces.ALL, Duration.ofDays(7))
+                                .ports()
+                                .saveQueue(),
                         new ThreadScheduler(),
                         true,
-                        Map.of(Namespace.ELYSION, store.identity()))) {
+                        Map.of(ElysionLayout.NAMESPACE, store.identity()))) {
             fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, null, null));
             fleet.join();
             assertThat(examine())
@@ -316,7 +320,7 @@ class DoctorTest {
     }
 
     private List<Finding> examine() {
-        List<Finding> findings = Doctor.examine(environment, folder.resolve(".env"), time);
+        List<Finding> findings = Doctor.examine(environment, folder.resolve(".env"), time, OpenStores::checks);
         assertThat(findings.toString()).doesNotContain(TOKEN_KEY, BACKEND_KEY, PASSWORD);
         return findings;
     }

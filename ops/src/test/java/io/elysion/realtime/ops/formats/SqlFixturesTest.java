@@ -2,6 +2,7 @@ package io.elysion.realtime.ops.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.elysion.realtime.command.plain.PlainBoards;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
@@ -10,6 +11,7 @@ import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.net.URI;
@@ -29,8 +31,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Opens the databases that earlier releases have written. {@code formats.test.js} opens all else. */
 class SqlFixturesTest {
-    private static final BoardId BOARD = BoardId.parse("yjs/drawn");
-    private static final BoardId DOCUMENT = BoardId.parse("docs/notes/été 😀");
+    private static final BoardId BOARD = new BoardId(ElysionLayout.NAMESPACE, "drawn");
+    private static final BoardId DOCUMENT = new BoardId(PlainBoards.NAMESPACE, "notes/été 😀");
 
     static List<Path> releases() throws IOException {
         try (Stream<Path> folders = Files.list(Path.of("e2e/formats/fixtures"))) {

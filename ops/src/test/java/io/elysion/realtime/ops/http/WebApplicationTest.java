@@ -277,6 +277,7 @@ class WebApplicationTest {
                         read.maxUnsavedLogBytes(),
                         read.limits(),
                         read.history(),
+                        read.documents(),
                         read.elysion(),
                         read.codeSync(),
                         read.console(),

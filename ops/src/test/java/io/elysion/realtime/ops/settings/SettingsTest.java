@@ -71,23 +71,19 @@ class SettingsTest {
         assertThat(settings.address().getAddress().isAnyLocalAddress()).isTrue();
         assertThat(settings.role()).isEqualTo(Role.COMMAND);
         assertThat(settings.log().level()).isEqualTo(LogSettings.Level.FATAL);
-        assertThat(settings.elysion().orElseThrow().store())
+        assertThat(settings.documents().orElseThrow().store())
                 .isEqualTo(new StoreSettings.Http(
                         URI.create("http://backend:8080/api"), new Secret(Environments.INTERNAL_SECRET)));
     }
 
     @Test
     void zeroMeansTheDefaultForSizeLimitsAndOffForTheRest() {
-        ElysionSettings settings = Settings.from(elysion(
-                        "MAX_UPDATE_BYTES=0",
-                        "MAX_DOCUMENT_BYTES=0",
-                        "COMPACT_THRESHOLD_BYTES=0",
-                        "MEMBERSHIP_RECHECK_MS=0"))
-                .elysion()
-                .orElseThrow();
+        Settings all = Settings.from(elysion(
+                "MAX_UPDATE_BYTES=0", "MAX_DOCUMENT_BYTES=0", "COMPACT_THRESHOLD_BYTES=0", "MEMBERSHIP_RECHECK_MS=0"));
+        ElysionSettings settings = all.elysion().orElseThrow();
 
         assertThat(settings.maxUpdateBytes()).isEqualTo(2_097_152);
-        assertThat(settings.maxDocumentBytes()).isEqualTo(8_388_608);
+        assertThat(all.documents().orElseThrow().maxDocumentBytes()).isEqualTo(8_388_608);
         assertThat(settings.compactThresholdBytes()).isZero();
         assertThat(settings.membershipRecheck()).isZero();
     }
@@ -157,7 +153,7 @@ class SettingsTest {
     @Test
     void theDocumentLimitCanBeLoweredAlone() {
         assertThat(Settings.from(elysion("MAX_DOCUMENT_BYTES=4000"))
-                        .elysion()
+                        .documents()
                         .orElseThrow()
                         .maxDocumentBytes())
                 .isEqualTo(4000);
@@ -165,12 +161,10 @@ class SettingsTest {
 
     @Test
     void theSqlStoreNeedsNoInternalSecret() {
-        ElysionSettings settings = Settings.from(elysion("INTERNAL_API_SECRET=", "DATABASE_URL=sqlite:boards.db"))
-                .elysion()
-                .orElseThrow();
+        Settings settings = Settings.from(elysion("INTERNAL_API_SECRET=", "DATABASE_URL=sqlite:boards.db"));
 
-        assertThat(settings.store()).isInstanceOf(StoreSettings.Sql.class);
-        assertThat(settings.internalSecret()).isEmpty();
+        assertThat(settings.documents().orElseThrow().store()).isInstanceOf(StoreSettings.Sql.class);
+        assertThat(settings.elysion().orElseThrow().internalSecret()).isEmpty();
     }
 
     @Test
@@ -275,7 +269,7 @@ class SettingsTest {
     void aRandomKeyMayHoldDollarsAndBraces() {
         String key = "$Kq7${9x}%Zr%v$(p!2`w{{#}}Lm$AB4e8Tn";
 
-        assertThat(ElysionSettings.tokenSecret(elysion("WS_TOKEN_SECRET=" + key)))
+        assertThat(DocumentSettings.tokenSecret(elysion("WS_TOKEN_SECRET=" + key)))
                 .contains(new Secret(key));
     }
 

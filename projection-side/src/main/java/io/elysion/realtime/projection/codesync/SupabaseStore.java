@@ -9,6 +9,7 @@ import io.elysion.realtime.shared.codesync.FileRows;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
+import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.port.StoreException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -146,6 +147,11 @@ public final class SupabaseStore implements DocumentStore, AutoCloseable {
         return supabase.row(TABLE, "revision", Map.of("room_id", room.name()))
                 .map(row -> row.required("revision").longValue())
                 .orElse(StoredDocument.NO_VERSION);
+    }
+
+    @Override
+    public boolean canHold(BoardId board) {
+        return Uuids.isCanonical(board.name());
     }
 
     @Override

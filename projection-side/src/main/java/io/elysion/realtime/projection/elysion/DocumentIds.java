@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.projection.store.BoardKeys;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 
 /** Gives each board an id in the document API that no other board has. */
 final class DocumentIds {
@@ -13,7 +13,7 @@ final class DocumentIds {
     private DocumentIds() {}
 
     static String of(BoardId board) {
-        return board.namespace() == Namespace.ELYSION && canBeItsOwnId(board.name())
+        return board.namespace().equals(ElysionLayout.NAMESPACE) && canBeItsOwnId(board.name())
                 ? board.name()
                 : RESERVED_PREFIX + BoardKeys.digest(board);
     }

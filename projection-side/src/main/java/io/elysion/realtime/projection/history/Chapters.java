@@ -1,6 +1,7 @@
 package io.elysion.realtime.projection.history;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
@@ -49,11 +50,15 @@ final class Chapters {
                 .toList();
     }
 
-    List<BoardId> boards() {
+    List<BoardId> boards(Namespaces namespaces) {
         List<String> names = Futures.await(Keys.overShards(shard -> redis.run(BOARDS, shardKey(shard), List.of())
                 .thenApply(reply ->
                         IntStream.range(0, reply.size()).mapToObj(reply::text).toList())));
-        return names.stream().distinct().sorted().map(BoardId::parse).toList();
+        return names.stream()
+                .distinct()
+                .sorted()
+                .flatMap(name -> namespaces.parse(name).stream())
+                .toList();
     }
 
     byte[] checkpoint(BoardId board, Chapter chapter) {

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Scheduler;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
@@ -56,6 +57,7 @@ public final class Histories {
 
     private final BoardLog log;
     private final Chapters chapters;
+    private final Namespaces namespaces;
     private final Supplier<Storages> storages;
     private final Cache<Chapter, List<Step>> decoded = Caffeine.newBuilder()
             .maximumWeight(MAX_CACHED_BYTES)
@@ -71,12 +73,13 @@ public final class Histories {
     public Histories(BoardScripts scripts, Supplier<Storages> storages) {
         this.log = scripts.ports().entries();
         this.chapters = new Chapters(scripts.redis());
+        this.namespaces = scripts.namespaces();
         this.storages = storages;
     }
 
     /** Every board that has a chapter. */
     public List<BoardId> boards() {
-        return chapters.boards();
+        return chapters.boards(namespaces);
     }
 
     /** @throws HistoryException if nothing is known of the board */

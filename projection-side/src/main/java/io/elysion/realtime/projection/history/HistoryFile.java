@@ -3,6 +3,7 @@ package io.elysion.realtime.projection.history;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.Lib0Writer;
@@ -72,14 +73,15 @@ public record HistoryFile(History history, Optional<Update> stored) {
     }
 
     /** @throws HistoryException if the file is damaged, or of a newer release */
-    public static HistoryFile read(Path file) throws IOException {
+    public static HistoryFile read(Path file, Namespaces namespaces) throws IOException {
         Lib0Reader in = new Lib0Reader(Files.readAllBytes(file));
         try {
             in.skip(MAGIC.length);
             if (in.readVarUint() != VERSION) {
                 throw new MalformedException("It was written by a newer release");
             }
-            BoardId board = BoardId.parse(in.readVarString());
+            String id = in.readVarString();
+            BoardId board = namespaces.parse(id).orElseThrow(() -> new MalformedException("Not a board id: " + id));
             long saved = in.readVarUint();
             byte[] stored = in.readVarBytes();
             List<Gap> gaps = repeated(

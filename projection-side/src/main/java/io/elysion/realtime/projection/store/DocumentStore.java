@@ -21,6 +21,11 @@ public interface DocumentStore {
      */
     SaveResult save(BoardId board, Save save);
 
+    /** False for a name that this store would answer with an error. */
+    default boolean canHold(BoardId board) {
+        return !board.name().isEmpty();
+    }
+
     /** Why a board that was saved before has no document. It is asked only then. */
     default Absence absenceOf(BoardId board, @Nullable String requestId) {
         return Absence.LOST;

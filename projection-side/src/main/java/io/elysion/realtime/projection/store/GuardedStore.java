@@ -94,7 +94,7 @@ public final class GuardedStore implements DocumentStore {
      * so a failure does not count against the store.
      */
     public Optional<StoredDocument> lookUp(BoardId board) {
-        Optional<StoredDocument> document = store.load(board, null);
+        Optional<StoredDocument> document = store.canHold(board) ? store.load(board, null) : Optional.empty();
         document.ifPresent(found -> note(boards -> boards.loaded(board, found.state().length)));
         return document;
     }

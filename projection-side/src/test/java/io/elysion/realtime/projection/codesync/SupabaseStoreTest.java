@@ -8,7 +8,6 @@ import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.crdt.Replica;
@@ -38,7 +37,7 @@ class SupabaseStoreTest {
     private static final TestPostgres POSTGRES = TestPostgres.start();
 
     private final BoardId room =
-            new BoardId(Namespace.CODESYNC, UUID.randomUUID().toString());
+            new BoardId(RoomLayout.NAMESPACE, UUID.randomUUID().toString());
     private final List<SupabaseStore> stores = new ArrayList<>();
     private Instant now = Instant.EPOCH;
     private Project project;

@@ -12,11 +12,12 @@ import io.elysion.realtime.projection.store.DocumentStoreContract;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.testing.DocumentApiStandIn;
 import io.elysion.realtime.shared.testing.LoopbackServer;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import java.time.InstantSource;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
@@ -50,7 +51,7 @@ class HttpDocumentStoreTest extends DocumentStoreContract {
 
     @Test
     void anElysionBoardIsStoredUnderItsName() {
-        store.save(new BoardId(Namespace.ELYSION, "team/retro é"), save("state", NO_VERSION));
+        store.save(new BoardId(ElysionLayout.NAMESPACE, "team/retro é"), save("state", NO_VERSION));
 
         assertThat(api.documents()).containsOnlyKeys("team/retro é");
     }
@@ -58,16 +59,16 @@ class HttpDocumentStoreTest extends DocumentStoreContract {
     @Test
     void noElysionBoardCanNameAPlainDocument() {
         String id = "ydoc-sha256-0943d075317b3cef38a3a231cc08ab94dd4ea5ee26f9c3b411fc1ba64a3de776";
-        store.save(new BoardId(Namespace.PLAIN, "notes/today"), save("state", NO_VERSION));
+        store.save(new BoardId(TestNamespaces.DOCS, "notes/today"), save("state", NO_VERSION));
 
         assertThat(api.documents()).containsOnlyKeys(id);
-        assertThat(store.load(new BoardId(Namespace.ELYSION, id), null)).isEmpty();
+        assertThat(store.load(new BoardId(ElysionLayout.NAMESPACE, id), null)).isEmpty();
     }
 
     @Test
     void aBoardThatGets404IsOnlyMissing() {
         UUID id = UUID.randomUUID();
-        BoardId board = new BoardId(Namespace.ELYSION, id.toString());
+        BoardId board = new BoardId(ElysionLayout.NAMESPACE, id.toString());
         store.save(board, save("state", NO_VERSION));
         api.deleteBoard(id);
 
@@ -81,7 +82,7 @@ class HttpDocumentStoreTest extends DocumentStoreContract {
     void aWrongAddressDoesNotPassForADeletedBoard() {
         answerWith(404, null, "");
 
-        assertThatThrownBy(() -> store.save(new BoardId(Namespace.PLAIN, "notes"), save("state", NO_VERSION)))
+        assertThatThrownBy(() -> store.save(new BoardId(TestNamespaces.DOCS, "notes"), save("state", NO_VERSION)))
                 .hasMessageContaining("BUSINESS_BACKEND_URL");
     }
 

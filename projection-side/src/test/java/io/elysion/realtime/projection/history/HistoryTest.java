@@ -15,7 +15,6 @@ import io.elysion.realtime.projection.store.sql.DatabaseUrl;
 import io.elysion.realtime.projection.store.sql.SqlDocumentStore;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Update;
@@ -31,6 +30,7 @@ import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
@@ -52,9 +52,9 @@ class HistoryTest {
     private static final TestRedis SERVER = TestRedis.start();
     private static final Redis REDIS = SERVER.connect();
     private static final HistoryLimits AMPLE = new HistoryLimits(Duration.ofDays(7), 128 << 20);
-    private static final BoardId BOARD = new BoardId(Namespace.PLAIN, "notes {a}");
+    private static final BoardId BOARD = new BoardId(TestNamespaces.DOCS, "notes {a}");
 
-    private final BoardScripts scripts = new BoardScripts(REDIS, Duration.ofDays(7));
+    private final BoardScripts scripts = new BoardScripts(REDIS, TestNamespaces.ALL, Duration.ofDays(7));
     private final BoardLog log = scripts.ports().entries();
     private final SaveQueue saveQueue = scripts.ports().saveQueue();
     private final LogLifecycle lifecycle = scripts.ports().lifecycle();
@@ -67,7 +67,7 @@ class HistoryTest {
     HistoryTest(@TempDir Path folder) {
         store = SqlDocumentStore.open(DatabaseUrl.parse("sqlite:" + folder.resolve("boards.db")));
         Storages storages = new Storages(Map.of(
-                Namespace.PLAIN,
+                TestNamespaces.DOCS,
                 new Storage(new GuardedStore(store, new ThreadScheduler(), new SimpleMeterRegistry()), null, 0)));
         reconciler = new Reconciler(storages, log, lifecycle, new ThreadScheduler());
         histories = new Histories(scripts, () -> storages);
@@ -283,7 +283,7 @@ class HistoryTest {
     }
 
     private SaveQueue.Claim claim() {
-        return Futures.await(saveQueue.claim(new Keys(BOARD).shard(), Set.of(Namespace.PLAIN), 1))
+        return Futures.await(saveQueue.claim(new Keys(BOARD).shard(), Set.of(TestNamespaces.DOCS), 1))
                 .claims()
                 .getFirst();
     }

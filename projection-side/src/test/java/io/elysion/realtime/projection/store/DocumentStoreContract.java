@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,7 +25,7 @@ import org.junit.jupiter.api.Timeout;
 /** What every store with compare-and-set does. Each test starts with an empty store. */
 @Timeout(120)
 public abstract class DocumentStoreContract {
-    protected static final BoardId BOARD = new BoardId(Namespace.ELYSION, "default");
+    protected static final BoardId BOARD = new BoardId(ElysionLayout.NAMESPACE, "default");
 
     /** Another node's way to this test's store. */
     protected abstract DocumentStore connect();
@@ -119,7 +121,7 @@ public abstract class DocumentStoreContract {
     @Test
     void boardsStayApartWhateverTheirNames() {
         List<BoardId> boards = new ArrayList<>();
-        for (Namespace namespace : Namespace.values()) {
+        for (Namespace namespace : TestNamespaces.ALL.all()) {
             Stream.of(
                             "a",
                             "A",
@@ -149,8 +151,8 @@ public abstract class DocumentStoreContract {
                 .ints(999, 0x4e00, 0x9fff)
                 .mapToObj(Character::toString)
                 .collect(Collectors.joining());
-        boards.add(new BoardId(Namespace.PLAIN, longName + "a"));
-        boards.add(new BoardId(Namespace.PLAIN, longName + "b"));
+        boards.add(new BoardId(TestNamespaces.DOCS, longName + "a"));
+        boards.add(new BoardId(TestNamespaces.DOCS, longName + "b"));
         DocumentStore store = connect();
 
         for (int i = 0; i < boards.size(); i++) {

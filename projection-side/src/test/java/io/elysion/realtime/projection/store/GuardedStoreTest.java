@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -46,7 +46,7 @@ class GuardedStoreTest {
 
     private boolean loads(int board) {
         try {
-            return store.load(new BoardId(Namespace.ELYSION, String.valueOf(board)), null)
+            return store.load(new BoardId(ElysionLayout.NAMESPACE, String.valueOf(board)), null)
                     .isEmpty();
         } catch (StoreException e) {
             return false;

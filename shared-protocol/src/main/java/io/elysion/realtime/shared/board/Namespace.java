@@ -1,27 +1,14 @@
 package io.elysion.realtime.shared.board;
 
-/** Keeps the boards of different doors apart, whatever names their clients choose. */
-public enum Namespace {
-    /** Its channels and presence keys are the ones that Elysion's Node.js service uses. */
-    ELYSION("yjs", "elysion:"),
-    CODESYNC("rooms", "elysion:rooms:"),
-    PLAIN("docs", "elysion:docs:");
-
-    private final String label;
-    private final String relayPrefix;
-
-    Namespace(String label, String relayPrefix) {
-        this.label = label;
-        this.relayPrefix = relayPrefix;
-    }
-
-    /** The first segment of the door's path. It is part of stored keys, so it never changes. */
-    public String label() {
-        return label;
-    }
-
-    /** What the names of this namespace's channels and presence keys start with. */
-    public String relayPrefix() {
-        return relayPrefix;
+/**
+ * Keeps the boards of different document types apart, whatever names their clients choose. Both parts are in stored
+ * keys, so they never change.
+ *
+ * @param label what a board's id starts with, and the first segment of its path
+ * @param relayPrefix what the names of its channels and presence keys start with
+ */
+public record Namespace(String label, String relayPrefix) {
+    public Namespace(String label) {
+        this(label, "elysion:" + label + ":");
     }
 }

@@ -1,11 +1,14 @@
 package io.elysion.realtime.shared.codesync;
 
+import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.crdt.Replica;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A room's document: a text {@code file:<id>} for each file, and the map {@code file-initialized} that lists them. */
 public final class RoomLayout {
+    public static final Namespace NAMESPACE = new Namespace("rooms");
+
     public static final String REGISTRY = "file-initialized";
 
     /** The database function refuses a larger text. */

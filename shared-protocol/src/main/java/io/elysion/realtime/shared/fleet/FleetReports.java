@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
-import io.lettuce.core.KeyValue;
 import java.time.Duration;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,14 +69,14 @@ public final class FleetReports {
     }
 
     /** Every board that has guests on the node, or is degraded there. */
-    public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node) {
+    public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node, Namespaces namespaces) {
         return redis.call(commands -> commands.hgetall(RedisHeartbeats.attendanceOf(node)))
-                .thenApply(sheets -> sheets.entrySet().stream()
-                        .filter(sheet -> Arrays.stream(Namespace.values())
-                                .anyMatch(namespace -> sheet.getKey().startsWith(namespace.label() + "/")))
-                        .collect(Collectors.toMap(
-                                sheet -> BoardId.parse(sheet.getKey()),
-                                sheet -> JSON.readValue(sheet.getValue(), Attendance.Sheet.class))));
+                .thenApply(sheets -> {
+                    Map<BoardId, Attendance.Sheet> known = new HashMap<>();
+                    sheets.forEach(
+                            (id, sheet) -> namespaces.parse(id).ifPresent(board -> known.put(board, sheetOf(sheet))));
+                    return known;
+                });
     }
 
     /** Those of the boards that have guests on the node, or are degraded there. */
@@ -86,10 +86,14 @@ public final class FleetReports {
         }
         String[] fields = boards.stream().map(BoardId::toString).toArray(String[]::new);
         return redis.call(commands -> commands.hmget(RedisHeartbeats.attendanceOf(node), fields))
-                .thenApply(sheets -> sheets.stream()
-                        .filter(KeyValue::hasValue)
+                .thenApply(sheets -> IntStream.range(0, fields.length)
+                        .boxed()
+                        .filter(i -> sheets.get(i).hasValue())
                         .collect(Collectors.toMap(
-                                sheet -> BoardId.parse(sheet.getKey()),
-                                sheet -> JSON.readValue(sheet.getValue(), Attendance.Sheet.class))));
+                                boards::get, i -> sheetOf(sheets.get(i).getValue()))));
+    }
+
+    private static Attendance.Sheet sheetOf(byte[] json) {
+        return JSON.readValue(json, Attendance.Sheet.class);
     }
 }

@@ -1,6 +1,7 @@
 package io.elysion.realtime.shared.fleet;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.redis.Redis;
@@ -69,7 +70,8 @@ public final class Orders {
     }
 
     /** Has this node carry out orders from now on. The handler runs on Lettuce's thread, so it must not block. */
-    public void listen(String node, BiFunction<Kind, BoardId, CompletableFuture<Answer>> handler) {
+    public void listen(
+            String node, Namespaces namespaces, BiFunction<Kind, BoardId, CompletableFuture<Answer>> handler) {
         redis.subscriptions().subscribe(CHANNEL, new Subscriptions.Listener() {
             @Override
             public void subscribed() {}
@@ -79,7 +81,9 @@ public final class Orders {
             public void message(byte[] message) {
                 try {
                     Order order = JsonMapper.shared().readValue(message, Order.class);
-                    handler.apply(order.kind(), BoardId.parse(order.board()))
+                    handler.apply(
+                                    order.kind(),
+                                    namespaces.parse(order.board()).orElseThrow(IllegalArgumentException::new))
                             .exceptionally(Orders::failed)
                             .thenCompose(answer -> send(order, node, answer));
                 } catch (JacksonException | IllegalArgumentException e) {

@@ -1,4 +1,4 @@
-/** What the command side needs from the projection side, which implements it. */
+/** What each side needs from the other, since neither may import the other. */
 @NullMarked
 package io.elysion.realtime.shared.port;
 

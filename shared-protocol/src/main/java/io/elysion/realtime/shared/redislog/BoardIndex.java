@@ -3,6 +3,7 @@ package io.elysion.realtime.shared.redislog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
@@ -28,9 +29,11 @@ public final class BoardIndex {
     public record Listed(BoardId board, Instant activeAt) {}
 
     private final Redis redis;
+    private final Namespaces namespaces;
     private final Duration retention;
 
-    public BoardIndex(Redis redis, Duration retention) {
+    public BoardIndex(Redis redis, Namespaces namespaces, Duration retention) {
+        this.namespaces = namespaces;
         this.redis = redis;
         this.retention = retention;
     }
@@ -82,7 +85,7 @@ public final class BoardIndex {
                         .toList()));
     }
 
-    private static Stream<BoardId> idOf(byte[] member) {
-        return BoardId.tryParse(new String(member, UTF_8)).stream();
+    private Stream<BoardId> idOf(byte[] member) {
+        return namespaces.parse(new String(member, UTF_8)).stream();
     }
 }

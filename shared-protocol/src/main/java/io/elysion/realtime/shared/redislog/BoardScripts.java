@@ -1,6 +1,7 @@
 package io.elysion.realtime.shared.redislog;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.redis.Redis;
@@ -15,16 +16,22 @@ import java.util.concurrent.CompletableFuture;
 /** Runs the scripts that include {@code board.lua}, with the keys and leading arguments that it expects. */
 public final class BoardScripts {
     private final Redis redis;
+    private final Namespaces namespaces;
     private final long retentionMillis;
 
     /** @param retention how long a board's keys outlive its last use, once everything is saved */
-    public BoardScripts(Redis redis, Duration retention) {
+    public BoardScripts(Redis redis, Namespaces namespaces, Duration retention) {
+        this.namespaces = namespaces;
         this.redis = redis;
         this.retentionMillis = retention.toMillis();
     }
 
     public Redis redis() {
         return redis;
+    }
+
+    public Namespaces namespaces() {
+        return namespaces;
     }
 
     public LogPorts ports() {

@@ -56,10 +56,9 @@ final class RedisParkedStates implements ParkedStates {
                         .call(redis -> redis.hgetall(Keys.ofShard(shard, "parked")))
                         .thenApply(sizes -> List.copyOf(sizes.entrySet())))
                 .thenApply(sizes -> sizes.stream()
-                        .filter(size -> BoardId.tryParse(size.getKey()).isPresent())
-                        .collect(Collectors.toMap(
-                                size -> BoardId.parse(size.getKey()),
-                                size -> Long.valueOf(new String(size.getValue(), UTF_8)))));
+                        .flatMap(size -> scripts.namespaces().parse(size.getKey()).stream()
+                                .map(board -> Map.entry(board, Long.valueOf(new String(size.getValue(), UTF_8)))))
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private static Parked parse(String id, Map<String, byte[]> fields) {

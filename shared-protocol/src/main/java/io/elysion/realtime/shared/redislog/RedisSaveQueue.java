@@ -82,7 +82,7 @@ final class RedisSaveQueue implements SaveQueue {
                 .run(BEHIND, shardKeys(shard), List.of(Keys.ofShard(shard, "head:")))
                 .thenApply(reply -> IntStream.range(0, reply.size())
                         .mapToObj(reply::array)
-                        .flatMap(row -> BoardId.tryParse(row.text(0)).stream()
+                        .flatMap(row -> scripts.namespaces().parse(row.text(0)).stream()
                                 .map(board -> new Behind(
                                         board,
                                         row.number(1),
@@ -96,9 +96,9 @@ final class RedisSaveQueue implements SaveQueue {
         return List.of(Keys.ofShard(shard, "due"), Keys.ofShard(shard, "claims"));
     }
 
-    private static List<BoardId> boardsOf(ScriptReply names) {
+    private List<BoardId> boardsOf(ScriptReply names) {
         return IntStream.range(0, names.size())
-                .mapToObj(i -> BoardId.parse(names.text(i)))
+                .mapToObj(i -> scripts.namespaces().parse(names.text(i)).orElseThrow())
                 .toList();
     }
 }

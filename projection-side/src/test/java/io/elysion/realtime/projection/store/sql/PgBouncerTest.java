@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.elysion.realtime.shared.testing.TestPgBouncer;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.InputStream;
@@ -57,7 +57,7 @@ class PgBouncerTest {
 
     /** Often enough for the driver to name its statements, if it were allowed to. Returns the store's identity. */
     private static String saveAndLoad(DatabaseUrl url, String name) {
-        BoardId board = new BoardId(Namespace.PLAIN, name);
+        BoardId board = new BoardId(TestNamespaces.DOCS, name);
         try (SqlDocumentStore store = SqlDocumentStore.open(url)) {
             for (int version = 0; version < 12; version++) {
                 byte[] state = (name + version).getBytes(UTF_8);

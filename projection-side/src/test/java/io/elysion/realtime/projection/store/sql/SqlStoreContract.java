@@ -8,8 +8,8 @@ import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.DocumentStoreContract;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.testing.TestNamespaces;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -81,7 +81,7 @@ abstract class SqlStoreContract extends DocumentStoreContract {
 
     @Test
     void anOperatorCanReadABoardsName() throws SQLException {
-        connect().save(new BoardId(Namespace.PLAIN, "notes/été 😀\0\n\\"), save("state", NO_VERSION));
+        connect().save(new BoardId(TestNamespaces.DOCS, "notes/été 😀\0\n\\"), save("state", NO_VERSION));
 
         assertThat(query("SELECT board FROM elysion_documents")).isEqualTo("docs/notes/été 😀\\u0000\\u000a\\u005c");
     }

@@ -1,0 +1,26 @@
+package io.elysion.realtime.command.codesync;
+
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.codesync.FileRows;
+import io.elysion.realtime.shared.codesync.RoomLayout;
+import io.elysion.realtime.shared.codesync.Supabase;
+
+/** What the core needs to know about rooms. */
+public record RoomType(BoardPolicy policy, Supabase supabase) implements DocumentType {
+    RoomFiles files() {
+        return new RoomFiles(new FileRows(supabase), Math.toIntExact(policy.maxDocumentBytes()));
+    }
+
+    @Override
+    public Namespace namespace() {
+        return RoomLayout.NAMESPACE;
+    }
+
+    @Override
+    public void prepare(BoardHandle room) {
+        files().reconcile(room);
+    }
+}

@@ -1,0 +1,63 @@
+package io.elysion.realtime.ops.node;
+
+import io.elysion.realtime.command.board.Boards;
+import io.elysion.realtime.command.document.LiveBoardEditor;
+import io.elysion.realtime.command.mailbox.BatchTick;
+import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.ops.settings.StartRefusedException;
+import io.elysion.realtime.projection.save.Parking;
+import io.elysion.realtime.projection.save.ProjectedDocuments;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.fleet.RedisHeartbeats;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.port.BoardEditor;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Scheduler;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
+
+/** The live boards of one process and what they run on, for a node and for the command line alike. */
+public record BoardRuntime(Fleet fleet, Parking parking, MemoryBudget memory, Boards boards, BoardEditor editor) {
+    /**
+     * Joins the fleet. The caller stops the boards, and then closes the parking and the fleet.
+     *
+     * @throws StartRefusedException if this Redis is in use with another store
+     */
+    public static BoardRuntime start(
+            Settings settings,
+            boolean servesClients,
+            DocumentTypes types,
+            BoardScripts scripts,
+            Scheduler scheduler,
+            MeterRegistry registry) {
+        LogPorts ports = scripts.ports();
+        Fleet fleet = new Fleet(
+                new RedisHeartbeats(scripts.redis()),
+                ports.saveQueue(),
+                scheduler,
+                servesClients,
+                types.storages().identities());
+        try {
+            fleet.join();
+        } catch (Fleet.OtherStoreException e) {
+            throw new StartRefusedException(String.valueOf(e.getMessage()));
+        }
+        Parking parking = new Parking(ports.parked(), Path.of(System.getProperty("java.io.tmpdir")), scheduler);
+        MemoryBudget memory =
+                new MemoryBudget(settings.limits().memoryBudgetBytes(), Replica::nativeBytesInUse, registry);
+        Boards boards = new Boards(
+                ports,
+                fleet,
+                new ProjectedDocuments(types.storages(), ports, parking, scheduler),
+                memory,
+                scheduler,
+                new BatchTick(scheduler, ThreadScheduler.THREADS - 1, scripts.redis()),
+                registry);
+        BoardEditor editor =
+                new LiveBoardEditor(board -> boards.handle(types.of(board.namespace()), board.name()), fleet);
+        return new BoardRuntime(fleet, parking, memory, boards, editor);
+    }
+}

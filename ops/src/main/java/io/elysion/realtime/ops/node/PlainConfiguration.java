@@ -1,0 +1,56 @@
+package io.elysion.realtime.ops.node;
+
+import io.elysion.realtime.command.board.Boards;
+import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.plain.DocumentRoutes;
+import io.elysion.realtime.command.plain.PlainBoards;
+import io.elysion.realtime.command.plain.PlainEndpoint;
+import io.elysion.realtime.command.session.RefusedUpdates;
+import io.elysion.realtime.command.socket.ByteBudget;
+import io.elysion.realtime.command.socket.Sockets;
+import io.elysion.realtime.command.token.BoardTokens;
+import io.elysion.realtime.ops.settings.DocumentSettings;
+import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.shared.redis.Redis;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.InstantSource;
+import java.util.function.Function;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+
+/** The door {@code /docs}, with its HTTP routes. */
+@Configuration(proxyBeanMethods = false)
+@Conditional(PlainConfiguration.IsOn.class)
+class PlainConfiguration {
+    private final DocumentSettings settings;
+    private final BoardTokens tokens;
+    private final RefusedUpdates refused;
+    private final Function<String, BoardHandle> documents;
+
+    PlainConfiguration(Settings node, DocumentTypes types, Boards boards, Redis redis, MeterRegistry registry) {
+        this.settings = node.documents().orElseThrow();
+        this.tokens = new BoardTokens(settings.tokenSecret().value(), redis, InstantSource.system());
+        this.refused = new RefusedUpdates(registry);
+        this.documents = name -> boards.handle(types.of(PlainBoards.NAMESPACE), name);
+    }
+
+    @Bean
+    PlainEndpoint plainDoor(Sockets sockets) {
+        return new PlainEndpoint(
+                sockets, tokens, documents, settings.maxDocumentBytes(), settings.socketMaxAge(), refused);
+    }
+
+    @Bean
+    DocumentRoutes documentRoutes(ByteBudget budget) {
+        return new DocumentRoutes(tokens, documents, budget, refused);
+    }
+
+    static final class IsOn implements SettingsCondition {
+        @Override
+        public boolean holdsFor(Settings settings) {
+            return settings.role().runsCommandSide()
+                    && settings.documents().filter(DocumentSettings::plainDocs).isPresent();
+        }
+    }
+}

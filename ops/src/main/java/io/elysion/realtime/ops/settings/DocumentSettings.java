@@ -1,0 +1,70 @@
+package io.elysion.realtime.ops.settings;
+
+import io.elysion.realtime.projection.store.sql.DatabaseUrl;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * The tokens, limits and store of the documents at {@code /docs}. The boards at {@code /yjs} share them.
+ *
+ * @param plainDocs whether this node serves {@code /docs}
+ */
+public record DocumentSettings(
+        Secret tokenSecret,
+        StoreSettings store,
+        boolean plainDocs,
+        int maxDocumentBytes,
+        Duration evictAfter,
+        Duration socketMaxAge,
+        Duration saveDebounce,
+        Duration saveMaxWait) {
+    public static final String TOKEN_SECRET = "WS_TOKEN_SECRET";
+
+    /** The one setting that signing a token needs, whatever state the others are in. */
+    public static Optional<Secret> tokenSecret(Map<String, String> environment) {
+        Variables variables = new Variables(environment);
+        Optional<Secret> secret = variables.parsed(TOKEN_SECRET, DocumentSettings::signingKey);
+        variables.refuseIfProblems();
+        return secret;
+    }
+
+    static Optional<DocumentSettings> read(
+            Variables variables, boolean isRequired, Supplier<StoreSettings> defaultStore) {
+        boolean plainDocs = variables.flag("PLAIN_DOCS");
+        if (!isRequired && !plainDocs && !variables.isSet(TOKEN_SECRET)) {
+            return Optional.empty();
+        }
+        variables.require(TOKEN_SECRET, "it is the key of clients' tokens, at least 32 characters long");
+        DocumentSettings settings = new DocumentSettings(
+                variables.parsed(TOKEN_SECRET, DocumentSettings::signingKey).orElse(Variables.NO_SECRET),
+                variables
+                        .<StoreSettings>parsed("DATABASE_URL", url -> new StoreSettings.Sql(DatabaseUrl.parse(url)))
+                        .orElseGet(defaultStore),
+                plainDocs,
+                sizeLimit(variables, "MAX_DOCUMENT_BYTES", 8 << 20, 1 << 30),
+                variables.millis("ROOM_EVICT_AFTER_MS", 30_000, 0),
+                variables.millis("SOCKET_MAX_AGE_MS", 3_600_000, 1),
+                variables.millis("SAVE_DEBOUNCE_MS", 2_000, 0),
+                variables.millis("SAVE_MAX_WAIT_MS", 10_000, 0));
+        variables.requireAtMost(
+                "SAVE_DEBOUNCE_MS",
+                settings.saveDebounce.toMillis(),
+                "SAVE_MAX_WAIT_MS",
+                settings.saveMaxWait.toMillis());
+        return Optional.of(settings);
+    }
+
+    static int sizeLimit(Variables variables, String name, int standard, int max) {
+        int bytes = variables.integer(name, standard, 0, max);
+        return bytes == 0 ? standard : bytes;
+    }
+
+    static Secret signingKey(String text) {
+        if (text.length() < 32) {
+            throw new IllegalArgumentException("must have at least 32 characters; `openssl rand -hex 32` makes a key");
+        }
+        return new Secret(text);
+    }
+}

@@ -1,0 +1,29 @@
+package io.elysion.realtime.projection.inspect;
+
+import io.elysion.realtime.projection.history.Gap;
+import io.elysion.realtime.projection.history.History;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * How far a board's history reaches. Every position from {@code first} to {@code last} can be shown, except those that
+ * lie strictly between the ends of a gap.
+ *
+ * @param saved the store holds every entry up to here
+ * @param bytes what the history takes in Redis, compressed
+ */
+public record Extent(
+        long first, Instant firstTime, long last, Instant lastTime, long saved, long bytes, List<Gap> gaps) {
+    static Extent of(History history) {
+        return new Extent(
+                history.first(),
+                history.timeOf(history.first()),
+                history.last(),
+                history.timeOf(history.last()),
+                history.saved(),
+                history.chapters().stream()
+                        .mapToLong(chapter -> chapter.checkpointBytes() + chapter.segmentBytes())
+                        .sum(),
+                history.gaps());
+    }
+}

@@ -1,0 +1,232 @@
+package io.elysion.realtime.projection.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Scheduler;
+import io.elysion.realtime.projection.describe.Describer;
+import io.elysion.realtime.projection.describe.Description;
+import io.elysion.realtime.projection.describe.Differences;
+import io.elysion.realtime.projection.history.Histories;
+import io.elysion.realtime.projection.history.History;
+import io.elysion.realtime.projection.history.HistoryException;
+import io.elysion.realtime.projection.history.HistoryFile;
+import io.elysion.realtime.projection.store.Storages;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.board.Namespaces;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.Keys;
+import io.elysion.realtime.shared.log.SaveQueue;
+import io.elysion.realtime.shared.port.BoardEditor;
+import io.elysion.realtime.shared.port.RefusedException;
+import io.elysion.realtime.shared.redis.Redis;
+import io.elysion.realtime.shared.redislog.BoardScripts;
+import io.elysion.realtime.shared.runtime.Futures;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * History and restore, for the console and the command line. Any thread may call it. Calls throw {@link
+ * HistoryException}, {@link RefusedException}, {@link RedisUnavailableException} or {@link StoreException}, each with a
+ * message for people.
+ */
+public final class Operator implements AutoCloseable {
+    /** Each holds a replica. */
+    private static final int MAX_TIMELINES = 2;
+
+    private final Redis redis;
+    private final BoardLog log;
+    private final SaveQueue saveQueue;
+    private final Histories histories;
+    private final Supplier<Storages> storages;
+    private final Namespaces namespaces;
+    private final Function<Namespace, HistoryRules> rules;
+    private final BoardEditor editor;
+    private final @Nullable MemoryBudget budget;
+    private final ParkedBoards parked;
+    private final Cache<BoardId, Timeline> timelines = Caffeine.newBuilder()
+            .maximumSize(MAX_TIMELINES)
+            .expireAfterAccess(Duration.ofMinutes(1))
+            .scheduler(Scheduler.systemScheduler())
+            .<BoardId, Timeline>removalListener(
+                    (board, timeline, cause) -> requireNonNull(timeline).close())
+            .build();
+
+    /**
+     * Stores are asked for only by the calls that need them.
+     *
+     * @param budget the node's, or null outside a node
+     */
+    public Operator(
+            BoardScripts scripts,
+            Function<Namespace, HistoryRules> rules,
+            Supplier<Storages> storages,
+            BoardEditor editor,
+            @Nullable MemoryBudget budget) {
+        this.budget = budget;
+        this.redis = scripts.redis();
+        this.log = scripts.ports().entries();
+        this.saveQueue = scripts.ports().saveQueue();
+        this.histories = new Histories(scripts, storages);
+        this.storages = storages;
+        this.namespaces = scripts.namespaces();
+        this.rules = rules;
+        this.editor = editor;
+        this.parked = new ParkedBoards(scripts.ports(), editor, rules);
+    }
+
+    /** Takes a board's id, such as {@code yjs/x}, or a bare name that exists in only one namespace. */
+    public BoardId find(String text) {
+        return namespaces.parse(text).orElseGet(() -> findByName(text));
+    }
+
+    private BoardId findByName(String text) {
+        List<BoardId> known = namespaces.all().stream()
+                .map(namespace -> new BoardId(namespace, text))
+                .filter(this::isKnown)
+                .toList();
+        if (known.isEmpty()) {
+            throw HistoryException.missing("No board named " + text
+                    + " has a log. It was never opened here, its history has expired, or Redis lost it.");
+        }
+        if (known.size() > 1) {
+            throw new RefusedException("Several boards have that name. Write "
+                    + known.stream().map(BoardId::toString).collect(Collectors.joining(" or ")) + ".");
+        }
+        return known.getFirst();
+    }
+
+    private boolean isKnown(BoardId board) {
+        Keys keys = new Keys(board);
+        return Futures.await(
+                        redis.call(commands -> commands.exists(keys.of("head"), keys.of("history"), keys.of("parked"))))
+                > 0;
+    }
+
+    /** Cheap: ask again for each request. The operator closes it. */
+    public Timeline timeline(BoardId board) {
+        return timelines.get(
+                board, absent -> new Timeline(board, describerOf(board), () -> histories.read(board), budget));
+    }
+
+    public List<BoardId> boardsWithHistory() {
+        return histories.boards();
+    }
+
+    /** The history with the stored document that goes with it, to verify or to export. */
+    public HistoryFile withStore(BoardId board) {
+        // The store is read between the two, so it holds all that was saved before and nothing beyond the history.
+        History before = histories.read(board);
+        Update stored;
+        try (Replica replica =
+                storages.get().of(board).read(board, Author.SERVER).replica()) {
+            stored = replica.state();
+        }
+        History after = histories.read(board);
+        if (!after.chapters().getLast().log().equals(before.chapters().getLast().log())) {
+            throw new RefusedException("The log of " + board + " started again just now. Try again.");
+        }
+        return new HistoryFile(after.savedUpTo(before.saved()), Optional.of(stored));
+    }
+
+    /** For when the store cannot be read. */
+    public HistoryFile withoutStore(BoardId board) {
+        return new HistoryFile(histories.read(board), Optional.empty());
+    }
+
+    /** What {@link #restore} would change if it ran now. */
+    public Description previewRestore(BoardId board, long position, Set<String> roots) {
+        Timeline timeline = timeline(board);
+        Restoration restoration = restorationOf(board, position, roots);
+        timeline.refresh();
+        return timeline.read(timeline.now(), live -> {
+            try (ReplicaMemory memory = new ReplicaMemory(budget);
+                    Replica scratch = scratchOf(live, memory)) {
+                Update edit = restoration.editOf(scratch);
+                if (edit != null) {
+                    scratch.merge(edit);
+                }
+                Describer describer = describerOf(board);
+                return new Description(
+                        describer, new Differences(describer).between(live.content(), scratch.content()));
+            }
+        });
+    }
+
+    private Describer describerOf(BoardId board) {
+        return rules.apply(board.namespace()).describer();
+    }
+
+    private Restoration restorationOf(BoardId board, long position, Set<String> roots) {
+        return timeline(board)
+                .read(
+                        position,
+                        old -> rules.apply(board.namespace()).restoreRule().apply(old, roots));
+    }
+
+    private static Replica scratchOf(Replica live, ReplicaMemory memory) {
+        memory.reserve(live.memoryBytes());
+        return Replica.load(live.state());
+    }
+
+    /**
+     * Brings back the content of a position by a new edit, which live clients receive. Returns once that is logged.
+     *
+     * @param roots those to restore, or none for all
+     * @param user whom the history credits with the edit
+     * @return the position just before the edit, which undoes it; nothing if the board had that content already
+     */
+    public OptionalLong restore(BoardId board, long position, Set<String> roots, @Nullable String user) {
+        Timeline timeline = timeline(board);
+        Restoration restoration = restorationOf(board, position, roots);
+        long before =
+                Futures.await(log.head(board)).map(head -> head.last().number()).orElse(0L);
+        boolean changed =
+                editor.edit(board, Activity.restoring(user, position), (live, generation) -> restoration.editOf(live));
+        timeline.refresh();
+        if (!changed) {
+            return OptionalLong.empty();
+        }
+        // Others may have edited while the board was loaded.
+        return OptionalLong.of(
+                timeline
+                        .activity(new Timeline.Query(before + 1, Long.MAX_VALUE, null, null, false, Integer.MAX_VALUE))
+                        .rows()
+                        .stream()
+                        .filter(row -> Objects.equals(row.restoredFrom(), position))
+                        .mapToLong(row -> row.position() - 1)
+                        .findFirst()
+                        .orElse(before));
+    }
+
+    /** Every board with unsaved entries, the one that has waited longest first. */
+    public List<SaveQueue.Behind> lag() {
+        return Futures.await(saveQueue.behind()).stream()
+                .sorted(Comparator.comparing(SaveQueue.Behind::age).reversed())
+                .toList();
+    }
+
+    public ParkedBoards parked() {
+        return parked;
+    }
+
+    @Override
+    public void close() {
+        timelines.invalidateAll();
+    }
+}

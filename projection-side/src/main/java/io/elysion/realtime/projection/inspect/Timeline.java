@@ -1,0 +1,246 @@
+package io.elysion.realtime.projection.inspect;
+
+import io.elysion.realtime.projection.describe.Describer;
+import io.elysion.realtime.projection.describe.Description;
+import io.elysion.realtime.projection.describe.Differences;
+import io.elysion.realtime.projection.describe.Effect;
+import io.elysion.realtime.projection.describe.EffectRecorder;
+import io.elysion.realtime.projection.history.Chapter;
+import io.elysion.realtime.projection.history.Gap;
+import io.elysion.realtime.projection.history.History;
+import io.elysion.realtime.projection.history.HistoryException;
+import io.elysion.realtime.projection.history.Playhead;
+import io.elysion.realtime.projection.history.Step;
+import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One board's past. It keeps a replica between calls, so a position shortly after the last one asked for costs only the
+ * entries in between. Any thread may call it; calls take turns.
+ */
+public final class Timeline implements AutoCloseable {
+    private static final Duration FRESH_FOR = Duration.ofMillis(500);
+
+    /** So that a page comes soon even if the filter matches nothing. */
+    private static final int ENTRIES_PER_PAGE = 20_000;
+
+    /**
+     * @param from the first entry, inclusive like {@code to}
+     * @param user only this user's entries, or null for all
+     * @param key only changes to this element, map key, file or root, or null for all
+     * @param grouped whether a drag, or a stretch of typing, is one row, and entries that show nothing are left out
+     * @param limit the most rows on a page
+     */
+    public record Query(
+            long from,
+            long to,
+            @Nullable String user,
+            @Nullable String key,
+            boolean grouped,
+            int limit) {
+        public Query startingAt(long position) {
+            return new Query(position, to, user, key, grouped, limit);
+        }
+    }
+
+    /**
+     * @param rows oldest first
+     * @param gaps those that lie among the entries of this page
+     * @param damage what could not be read, and was skipped up to the next checkpoint
+     * @param next the {@code from} of the next page, or of the entries yet to come
+     */
+    public record Page(List<Activity> rows, List<Gap> gaps, List<String> damage, long next, boolean hasMore) {}
+
+    private final BoardId board;
+    private final Describer describer;
+    private final Supplier<History> source;
+    private final Playhead playhead = new Playhead();
+    private final ReplicaMemory memory;
+    private @Nullable History history;
+    private long readAt;
+    private boolean isClosed;
+
+    public Timeline(BoardId board, Describer describer, Supplier<History> source) {
+        this(board, describer, source, null);
+    }
+
+    Timeline(BoardId board, Describer describer, Supplier<History> source, @Nullable MemoryBudget budget) {
+        this.memory = new ReplicaMemory(budget);
+        this.board = board;
+        this.describer = describer;
+        this.source = source;
+    }
+
+    public BoardId board() {
+        return board;
+    }
+
+    /** At most half a second old. */
+    public synchronized Extent extent() {
+        return Extent.of(history());
+    }
+
+    /** The extent as it is now. */
+    public synchronized Extent refresh() {
+        history = null;
+        return extent();
+    }
+
+    /** The position that the board is at. Throws if entries follow that cannot be read. */
+    public synchronized long now() {
+        for (Gap gap : history().gaps()) {
+            if (gap.before() < 0) {
+                throw HistoryException.missing(gap.reason());
+            }
+        }
+        return history().last();
+    }
+
+    /** The position that the board was at. */
+    public synchronized long positionAt(Instant time) {
+        return history().positionAt(time);
+    }
+
+    /** The last known position that is no later than the time, or -1. Unlike {@link #positionAt}, it looks past gaps. */
+    public synchronized long lastPositionUntil(Instant time) {
+        return history().lastPositionUntil(time);
+    }
+
+    public synchronized Instant timeOf(long position) {
+        return historyUpTo(position).timeOf(position);
+    }
+
+    /** The board as one Yjs update. */
+    public byte[] update(long position) {
+        return read(position, replica -> replica.state().bytes());
+    }
+
+    /** The board in a format of its type. All types have {@link Describer#JSON}. */
+    public ObjectNode view(long position, String format) {
+        return read(position, replica -> describer.view(format, replica));
+    }
+
+    /** What turns the board at one position into the board at another. */
+    public List<Effect> diff(long from, long to) {
+        return new Differences(describer).between(read(from, Replica::content), read(to, Replica::content));
+    }
+
+    synchronized <T> T read(long position, Function<Replica, T> reader) {
+        try {
+            return reader.apply(seek(() -> playhead.seek(historyUpTo(position), position)));
+        } finally {
+            releaseIfClosed();
+        }
+    }
+
+    /** Describes entries. A range that reaches beyond the history is cut to it. */
+    public Page activity(Query query) {
+        return activity(query, new Rows(query, /* mayOverlap= */ false));
+    }
+
+    /** Like a grouped {@link #activity}, but people who drag or type at the same time have one row each. */
+    public Page gestures(long from, long to) {
+        Query query = new Query(from, to, null, null, /* grouped= */ true, Integer.MAX_VALUE);
+        return activity(query, new Rows(query, /* mayOverlap= */ true));
+    }
+
+    private synchronized Page activity(Query query, Rows rows) {
+        try {
+            return describe(query, rows);
+        } finally {
+            releaseIfClosed();
+        }
+    }
+
+    private Page describe(Query query, Rows rows) {
+        History known = history();
+        long end = Math.min(query.to(), known.last());
+        List<String> damage = new ArrayList<>();
+        long next = query.from();
+        int budget = ENTRIES_PER_PAGE;
+        for (Chapter chapter : known.chapters()) {
+            long last = Math.min(end, chapter.to().number());
+            if (next > last || rows.isFull() || budget == 0) {
+                continue;
+            }
+            next = Math.max(next, chapter.from().number() + 1);
+            try {
+                long start = next - 1;
+                Replica replica = next <= last ? seek(() -> playhead.seek(known, chapter, start)) : null;
+                for (; replica != null && next <= last && !rows.isFull() && budget > 0; next++, budget--) {
+                    EffectRecorder recorder = new EffectRecorder(describer);
+                    Step step = playhead.advance(known, chapter, recorder);
+                    rows.add(Activity.of(step, new Description(describer, recorder.effects(replica))));
+                }
+                if (replica != null) {
+                    // The entries have made the replica grow, and the budget has to know.
+                    seek(() -> replica);
+                }
+            } catch (HistoryException e) {
+                release();
+                damage.add(e.getMessage() + " Entries " + next + " to " + last + " are left out.");
+                next = last + 1;
+            }
+        }
+        boolean hasMore = next <= end && (rows.isFull() || budget == 0);
+        long reached = hasMore ? next - 1 : query.to();
+        List<Gap> gaps = known.gaps().stream()
+                .filter(gap -> gap.after() < reached && (gap.before() < 0 || query.from() <= gap.before()))
+                .toList();
+        return new Page(rows.toList(), gaps, damage, next, hasMore);
+    }
+
+    private Replica seek(Supplier<Replica> move) {
+        try {
+            return memory.load(move);
+        } catch (RuntimeException e) {
+            release();
+            throw e;
+        }
+    }
+
+    private void release() {
+        playhead.close();
+        memory.freed();
+    }
+
+    private History history() {
+        if (history == null || System.nanoTime() - readAt > FRESH_FOR.toNanos()) {
+            // Let go first, so that the unsaved entries are not in memory twice.
+            history = null;
+            history = source.get();
+            readAt = System.nanoTime();
+        }
+        return history;
+    }
+
+    private History historyUpTo(long position) {
+        if (history != null && position > history.last()) {
+            history = null;
+        }
+        return history();
+    }
+
+    /** A caller may still hold a timeline that the operator has closed. It works, and keeps nothing. */
+    private void releaseIfClosed() {
+        if (isClosed) {
+            release();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        isClosed = true;
+        playhead.close();
+        memory.close();
+    }
+}

@@ -1,0 +1,85 @@
+package io.elysion.realtime.projection.inspect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.elysion.realtime.projection.describe.Describer;
+import io.elysion.realtime.projection.history.History;
+import io.elysion.realtime.projection.history.TestHistory;
+import io.elysion.realtime.shared.crdt.Draft;
+import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.crdt.content.SharedText;
+import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TimelineMemoryTest {
+    private static final int TEXT_BYTES = 100_000;
+    private static final Timeline.Query EVERYTHING =
+            new Timeline.Query(0, Long.MAX_VALUE, null, null, /* grouped= */ false, Integer.MAX_VALUE);
+
+    private final MemoryBudget budget = new MemoryBudget(1 << 20, () -> 0, new SimpleMeterRegistry());
+    private final long roomAtFirst = room();
+
+    @Test
+    void closingGivesTheBudgetBack() {
+        try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText())))) {
+            timeline.view(1, Describer.JSON);
+            assertThat(room()).isLessThan(roomAtFirst - TEXT_BYTES);
+        }
+        assertThat(room()).isEqualTo(roomAtFirst);
+    }
+
+    @Test
+    void whatListingTheChangesAddsToTheCopyIsCharged() {
+        try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText())))) {
+            timeline.activity(EVERYTHING);
+            assertThat(room()).isLessThan(roomAtFirst - TEXT_BYTES);
+        }
+    }
+
+    @Test
+    void aCopyThatADamagedEntryEndsIsNoLongerCharged() {
+        try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText(), new byte[] {9})))) {
+            assertThat(timeline.activity(EVERYTHING.startingAt(2)).damage()).hasSize(1);
+            assertThat(room()).isGreaterThan(roomAtFirst - TEXT_BYTES);
+        }
+    }
+
+    @Test
+    void aClosedTimelineKeepsNoCopyAfterAFailedRead() {
+        Timeline timeline = timelineOf(TestHistory.of(1, () -> {
+            throw new IllegalStateException("Redis is away");
+        }));
+        timeline.close();
+        long before = Replica.nativeBytesInUse();
+
+        assertThatThrownBy(() -> timeline.activity(EVERYTHING)).hasMessage("Redis is away");
+
+        assertThat(Replica.nativeBytesInUse()).isLessThanOrEqualTo(before);
+    }
+
+    private Timeline timelineOf(History history) {
+        return new Timeline(TestHistory.BOARD, new Describer(), () -> history, budget);
+    }
+
+    private static byte[] longText() {
+        try (Replica replica = new Replica()) {
+            return replica.prepare(new Draft().replace("text", SharedText.plain("x".repeat(TEXT_BYTES))))
+                    .bytes();
+        }
+    }
+
+    /** The most that one more board could take. */
+    private long room() {
+        try (MemoryAccount board = budget.openAccount()) {
+            long bytes = 0;
+            while (board.tryGrowTo(bytes + 1024)) {
+                bytes += 1024;
+            }
+            return bytes;
+        }
+    }
+}
