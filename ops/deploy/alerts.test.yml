@@ -156,7 +156,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
-              summary: The store answers 404 for boards with unsaved edits, which are purged after a day of that.
+              summary: The store answers 404 for boards that it should know, which are purged after a day of that.
               runbook: docs/runbook.md#elysionboardsmissing
 
   - name: A node's limits count when they keep being hit, and a fast client's never do

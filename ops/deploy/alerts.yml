@@ -81,7 +81,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: 'The store answers 404 for boards with unsaved edits, which are purged after a day of that.'
+          summary: 'The store answers 404 for boards that it should know, which are purged after a day of that.'
           runbook: docs/runbook.md#elysionboardsmissing
 
       - alert: ElysionEditsParked

@@ -407,11 +407,11 @@ final class InMemoryLog {
     List<SaveQueue.Behind> behind() {
         List<SaveQueue.Behind> behind = new ArrayList<>();
         boards.forEach((board, log) -> {
-            if (log.due != null && log.unsavedSince != null) {
+            if (log.due != null && (log.unsavedSince != null || log.missingSince != null)) {
                 behind.add(new SaveQueue.Behind(
                         board,
                         log.last.number() - log.saved.number(),
-                        Duration.between(log.unsavedSince, now()),
+                        Duration.between(Objects.requireNonNullElse(log.unsavedSince, log.missingSince), now()),
                         log.error,
                         log.missingSince != null));
             }

@@ -271,6 +271,15 @@ abstract class LogContract {
     }
 
     @Test
+    void aMissingBoardIsBehindEvenWithNothingUnsaved() {
+        lifecycle.missing(board).join();
+        assertThat(saveQueue.behind().join()).singleElement().matches(SaveQueue.Behind::isMissing);
+
+        lifecycle.found(board).join();
+        assertThat(saveQueue.behind().join()).isEmpty();
+    }
+
+    @Test
     void aHeartbeatCountsTheOtherNodesThatServeClients() {
         Heartbeats.Registered first = heartbeat("command:a", 0, false);
         heartbeat("projection:b", 0, false);

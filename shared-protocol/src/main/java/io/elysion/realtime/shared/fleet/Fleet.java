@@ -188,7 +188,8 @@ public final class Fleet implements AutoCloseable {
 
     private boolean hasUnsavedBoards() {
         return Futures.await(saveQueue.behind()).stream()
-                .anyMatch(behind -> stores.containsKey(behind.board().namespace()));
+                .anyMatch(behind -> behind.entries() > 0
+                        && stores.containsKey(behind.board().namespace()));
     }
 
     @Override

@@ -39,7 +39,7 @@ public final class LagMetrics {
                 .description("Age of the oldest edit that the store does not hold yet")
                 .register(registry);
         Gauge.builder("elysion.realtime.missing.boards", () -> sample().missingBoards())
-                .description("Boards with unsaved entries that the store does not find")
+                .description("Boards that the store does not find")
                 .register(registry);
         Gauge.builder("elysion.realtime.parked", () -> sample().parkedBytes())
                 .baseUnit("bytes")

@@ -53,6 +53,6 @@ public interface SaveQueue {
     /** Ends the claim, and has the board looked at again after a delay. An error counts as a failed save. */
     CompletableFuture<Boolean> postpone(Claim claim, Duration delay, @Nullable String error);
 
-    /** Every board with unsaved entries. */
+    /** Every board that has unsaved entries, or that the store does not find. */
     CompletableFuture<List<Behind>> behind();
 }
