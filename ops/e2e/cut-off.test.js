@@ -1,17 +1,11 @@
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { randomUUID } from 'node:crypto';
 import * as Y from 'yjs';
 import { docOf, elementIds } from './support/documents.js';
 import { eventually, until } from './support/eventually.js';
 import { suite } from './support/suite.js';
-import { drawing, wornBoard } from './support/workloads.js';
-
-// Made before the nodes start. The proxy shares this thread, and a node whose Redis is silent for
-// 2 s puts the fleet in doubt, which stops every rebuild.
-const worn = wornBoard({ elements: drawing().slice(0, 10), writes: 6000 });
 
 const { cluster, test } = await suite({
-  COMPACT_THRESHOLD_BYTES: 20_000,
   ROOM_EVICT_AFTER_MS: 300,
   SAVE_DEBOUNCE_MS: 100,
 });
@@ -25,23 +19,6 @@ async function editSeenByPeer(board, node, id) {
   await bob.sees(id);
   return ann;
 }
-
-test('a board that a node opened without Redis is not rebuilt under it', async (board) => {
-  board.backend.store(Y.encodeStateAsUpdate(worn));
-  const leaver = await board.join(a);
-  link.cut();
-  const ann = await board.join(b);
-
-  await leaver.leave();
-  await board.loadedOn(0);
-  await until(async () => !(await board.log.head()).compact);
-  // A rebuild would follow at once, and nothing shows that it was called off.
-  await sleep(1000);
-
-  ann.draw('box');
-  await board.stores('box');
-  assert.equal(board.stored().getMap('meta').get('generation'), undefined);
-});
 
 test('what a node saved without Redis reaches the others, even if it then dies', async (board) => {
   const idle = await board.join(a);
@@ -94,19 +71,28 @@ test('a node does not stop before it has noticed that Redis lost its edits', asy
   await board.stores('box');
 });
 
-test('SIGTERM with Redis and the store both down leaves the state in a file', async (board) => {
+test('SIGTERM without Redis stores what it can, and leaves a parked state in a file', async (board) => {
   const storable = cluster.board();
   const release = storable.backend.hold('save');
-  board.backend.faults.save = () => 503;
-  const ann = await editSeenByPeer(board, b, 'box');
-  await editSeenByPeer(storable, b, 'storable');
+  const [ann, bob] = await Promise.all([storable.join(b), board.join(b)]);
   await redis.kill();
-  release(503);
+  // A board that was rebuilt elsewhere is parked at once, so the stop need not wait for its deadline.
+  const rebuilt = docOf();
+  rebuilt.getMap('meta').set('generation', randomUUID());
+  board.backend.faults.save = () => {
+    delete board.backend.faults.save;
+    board.backend.store(Y.encodeStateAsUpdate(rebuilt));
+  };
+  bob.draw('box');
+  await bob.closed();
+  ann.draw('storable');
+  await until(() => storable.backend.callsOf('save').length);
 
   const stopping = b.terminate();
 
   assert.equal((await ann.closed()).code, 1012);
   assert.equal((await b.get('/ready')).status, 503);
+  release(503);
   await stopping;
   assert.deepEqual(elementIds(storable.stored()), ['storable']);
   assert.deepEqual(

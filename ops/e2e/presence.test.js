@@ -8,7 +8,7 @@ import { suite } from './support/suite.js';
 
 const { cluster, test } = await suite({ PING_INTERVAL_MS: 5000 });
 const { redis } = cluster;
-const { a, b, doomed } = await cluster.startNodes({ a: {}, b: {}, doomed: { ROLE: 'command' } });
+const { a, b } = await cluster.startNodes({ a: {}, b: {} });
 
 /** Clients drop a silent peer by themselves after 30 s, which must not pass for the server's work. */
 const PROMPTLY_MS = 15_000;
@@ -180,22 +180,6 @@ describe('presence', { concurrency: true }, () => {
     await eventually(async () =>
       assert.deepEqual(await redis.command('HKEYS', hashOf(board)), ['1']),
     );
-  });
-
-  test('the cursors of a crashed node are gone after 30 s', async (board) => {
-    const [ann, bob] = await Promise.all([board.join(doomed), board.join(a)]);
-    await appears(ann, bob);
-
-    await doomed.kill();
-    ann.discard();
-    await sleep(30_000);
-
-    await disappears(ann, bob);
-    await eventually(async () => {
-      const late = await board.join(a);
-      assert.equal(late.presenceOf(ann), undefined);
-      assert.ok(late.presenceOf(bob));
-    }, PROMPTLY_MS);
   });
 });
 

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { describe } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as Y from 'yjs';
 import { docOf, elementIds, stateWith } from './support/documents.js';
 import { eventually, until } from './support/eventually.js';
@@ -47,26 +46,6 @@ describe('saving', { concurrency: true }, () => {
     await board.stores('moving');
   });
 
-  test('a slow save overlaps no other, and the usual pace returns', async (board) => {
-    const ann = await board.join(node);
-    const release = board.backend.hold('save');
-    ann.draw('box');
-    await until(() => savesOf(board).length);
-    delete board.backend.faults.save;
-    const stop = board.keepEditing(ann);
-
-    await sleep(15_000);
-    release();
-    await until(() => savesOf(board).filter(({ status }) => status === 204).length >= 2);
-    const pauses = pausesBetween(savesOf(board));
-    stop();
-
-    // After a stall, the stand-in may hear of a retry just before the hang-up that preceded it.
-    assert.ok(Math.min(...pauses) >= -SLACK_MS, `Pauses: ${pauses}`);
-    assert.ok(pauses.length <= 4 && pauses.at(-1) >= 2000 - SLACK_MS, `Pauses: ${pauses}`);
-    await board.converges(node, ann);
-  });
-
   test('a conflict is merged, for the store and for the clients', async (board) => {
     const ann = await board.join(node);
     board.backend.faults.save = () => {
@@ -106,21 +85,6 @@ describe('saving', { concurrency: true }, () => {
     assert.equal((await ann.closed()).code, 4409);
     assert.deepEqual(Object.keys((await board.converges(node)).elements), ['new']);
     assert.ok(Buffer.concat(await board.log.parkedUpdates()).includes('unsaved'));
-  });
-
-  test('a failed save is retried at doubling delays, which edits do not shorten', async (board) => {
-    const ann = await board.join(node);
-    board.backend.faults.save = () => savesOf(board).length <= 3 && 500;
-    ann.draw('box');
-    await saves(board, 1);
-    board.keepEditing(ann);
-
-    const pauses = pausesBetween(await saves(board, 4));
-    for (const [index, least] of [1000, 2000, 4000].entries()) {
-      assert.ok(pauses[index] >= least - SLACK_MS, `Pauses: ${pauses}`);
-    }
-    await board.stores('box');
-    assert.ok(ann.socket.isOpen);
   });
 
   test('a save whose reply is lost is found in the store, and the log moves on', async (board) => {

@@ -10,13 +10,16 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
+import io.elysion.realtime.shared.wire.AwarenessEntry;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.Lib0Writer;
 import io.elysion.realtime.shared.wire.Message;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import tools.jackson.databind.json.JsonMapper;
@@ -34,9 +37,11 @@ final class Client {
     private final boolean namesGeneration;
 
     private final List<Update> pending = new ArrayList<>();
+    private final Set<Long> present = new HashSet<>();
     private Replica copy;
     private long id;
     private int clock;
+    private int presenceClock;
     private String generation;
 
     /** Null while it is offline. */
@@ -92,6 +97,17 @@ final class Client {
             world.trace.add(name + " disconnects");
             connection.reset();
         }
+    }
+
+    /** Sends its awareness state once. A real client repeats that every 15 s. */
+    void announce() {
+        connection.toServer(
+                Frames.awareness(AwarenessEntry.encode(List.of(new AwarenessEntry(id, ++presenceClock, "{}")))));
+    }
+
+    /** By what the server has said. A real client would also drop a silent peer by itself. */
+    boolean showsCursorOf(Client other) {
+        return present.contains(other.id);
     }
 
     /** Returns the edit's number. */
@@ -152,6 +168,15 @@ final class Client {
                 if (edit.isSyncReply()) {
                     connection.isSynced = true;
                     generation = Objects.requireNonNullElse(generation, ElysionLayout.GENERATION.generationOf(copy));
+                }
+            }
+            case Message.Awareness awareness -> {
+                for (AwarenessEntry entry : AwarenessEntry.parse(awareness.update())) {
+                    if (entry.state() == null) {
+                        present.remove(entry.client());
+                    } else {
+                        present.add(entry.client());
+                    }
                 }
             }
             default -> saveStateIn(frame).ifPresent(status -> saveState = status);

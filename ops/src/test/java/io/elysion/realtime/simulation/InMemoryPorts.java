@@ -260,7 +260,7 @@ final class InMemoryPorts
         return true;
     }
 
-    /** Simulated clients have no presence, so only leases keep a rebuild from their boards. */
+    /** Presence is relayed but not recorded, so only leases keep a rebuild from an open board. */
     @Override
     public CompletableFuture<List<Recorded>> fresh(BoardId board) {
         return run(null, List::of);

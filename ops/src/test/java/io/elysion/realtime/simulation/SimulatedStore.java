@@ -39,7 +39,17 @@ final class SimulatedStore {
         void stored(BoardId board, StoredDocument document, boolean isRebuild);
     }
 
+    /** A save as its caller saw it, in the event loop's nanoseconds. */
+    record SaveCall(long beganAt, long endedAt) {}
+
     final Map<BoardId, StoredDocument> documents = new HashMap<>();
+
+    /** Those that have ended, with or without success. */
+    final List<SaveCall> saveCalls = new ArrayList<>();
+
+    /** How much later than usual the next call reaches the store. */
+    Duration nextCallDelay = Duration.ZERO;
+
     private final Map<BoardId, List<Fault>> faults = new HashMap<>();
     private final EventLoop loop;
     private final Observer observer;
@@ -111,7 +121,12 @@ final class SimulatedStore {
             @Override
             public SaveResult save(BoardId board, Save save) {
                 observer.began(true);
-                return call(board, () -> SimulatedStore.this.save(board, save));
+                long beganAt = loop.nanos();
+                try {
+                    return call(board, () -> SimulatedStore.this.save(board, save));
+                } finally {
+                    saveCalls.add(new SaveCall(beganAt, loop.nanos()));
+                }
             }
 
             @Override
@@ -129,7 +144,9 @@ final class SimulatedStore {
 
             private <T> T call(BoardId board, Supplier<T> work) {
                 CompletableFuture<T> answer = new CompletableFuture<>();
-                loop.after(latency(board), () -> {
+                Duration delay = latency(board).plus(nextCallDelay);
+                nextCallDelay = Duration.ZERO;
+                loop.after(delay, () -> {
                     if (has(board, Fault.FAILING)) {
                         process.execute(
                                 () -> answer.completeExceptionally(new StoreException("Document store answered 503")));

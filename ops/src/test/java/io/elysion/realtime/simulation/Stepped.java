@@ -9,6 +9,7 @@ import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
@@ -57,7 +58,29 @@ abstract class Stepped {
         return client;
     }
 
+    /** Begins a fault on the board or the node, as its scope says. It ends by itself. */
+    void inject(Fault fault, SimulatedNode node, Duration lasting) {
+        new FaultInjector(world, List.of(board)).inject(fault, board, node, lasting);
+    }
+
+    /** Runs the action now, and again at each interval while the condition holds. */
+    void repeat(Duration interval, BooleanSupplier goesOn, Runnable action) {
+        if (goesOn.getAsBoolean()) {
+            action.run();
+            world.loop.after(interval, () -> repeat(interval, goesOn, action));
+        }
+    }
+
+    /** Steps until every client is synced, has exactly the stored edits and shows "saved". */
+    void converge() {
+        until(() -> world.judge.disagreement().isEmpty());
+    }
+
     Set<Integer> stored() {
+        return stored(board);
+    }
+
+    Set<Integer> stored(BoardId board) {
         StoredDocument document = world.store.documents.get(board);
         return document == null ? Set.of() : Markers.in(document.state());
     }
