@@ -12,6 +12,11 @@
   <artifactId>elysion-realtime</artifactId>
   <description>The application: settings, wiring and the command line</description>
 
+  <properties>
+    <!-- Some tests here wait for the timeout of a real client, so others run beside them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.elysion</groupId>

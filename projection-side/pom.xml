@@ -12,6 +12,11 @@
   <artifactId>projection-side</artifactId>
   <description>Folding the log into documents, and the stores that keep them</description>
 
+  <properties>
+    <!-- Some tests here wait for the timeout of a real client, so others run beside them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.elysion</groupId>

@@ -4,9 +4,9 @@ import { contentOf, stateWith } from './support/documents.js';
 import { frame } from './support/frames.js';
 import { suite } from './support/suite.js';
 import { boardToken } from './support/tokens.js';
-import { smallJvm } from './support/vitals.js';
+import { smallQuickJvm } from './support/vitals.js';
 
-const { cluster, test } = await suite({ ...smallJvm, MEMBERSHIP_RECHECK_MS: 0 });
+const { cluster, test } = await suite({ ...smallQuickJvm, MEMBERSHIP_RECHECK_MS: 0 });
 const { node } = await cluster.startNodes({ node: {} });
 
 /** Sends each message on a socket of its own, while a bystander keeps the board open. */

@@ -6,10 +6,10 @@ import { eventually, until } from './support/eventually.js';
 import { frame } from './support/frames.js';
 import { suite } from './support/suite.js';
 import { secrets } from './support/tokens.js';
-import { hitsOf, smallJvm } from './support/vitals.js';
+import { hitsOf, smallQuickJvm } from './support/vitals.js';
 
 const { cluster, test } = await suite({
-  ...smallJvm,
+  ...smallQuickJvm,
   SAVE_DEBOUNCE_MS: 200,
   SAVE_MAX_WAIT_MS: 500,
 });

@@ -10,9 +10,9 @@ import { frame } from './support/frames.js';
 import { bytes, syncs, times } from './support/handmade.js';
 import { suite } from './support/suite.js';
 import { boardToken, nowInSeconds } from './support/tokens.js';
-import { hitsOf, MiB, smallJvm, subscriptionsOf, vitalsOf } from './support/vitals.js';
+import { hitsOf, MiB, smallQuickJvm, subscriptionsOf, vitalsOf } from './support/vitals.js';
 
-const settings = { ...smallJvm, MEMBERSHIP_RECHECK_MS: 0, SAVE_DEBOUNCE_MS: 200 };
+const settings = { ...smallQuickJvm, MEMBERSHIP_RECHECK_MS: 0, SAVE_DEBOUNCE_MS: 200 };
 // The churn has a node and a Redis to itself, so that it can count what is left.
 const churn = await suite({ ...settings, ROOM_EVICT_AFTER_MS: 200 });
 const { cluster, test } = await suite({ ...settings, MAX_UNSAVED_LOG_BYTES: 2 * MiB });

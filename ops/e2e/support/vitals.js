@@ -2,11 +2,15 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { quickJvm } from './node.js';
 
 export const MiB = 1 << 20;
 
 /** Sizes the JVM as a container of 512 MiB does. */
 export const smallJvm = { JAVA_OPTS: '-XX:MaxRAM=512m' };
+
+/** For tests that do not measure the whole process, in which the optimising compiler counts. */
+export const smallQuickJvm = { JAVA_OPTS: `${smallJvm.JAVA_OPTS} ${quickJvm.JAVA_OPTS}` };
 
 export const hitsOf = (node, limit) => node.metric(`limit_hits_total{limit="${limit}"}`);
 
