@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.codesync;
 
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.ops.doctor.Check;
 import io.elysion.realtime.ops.doctor.ClockCheck;
 import io.elysion.realtime.ops.doctor.Finding;
@@ -24,7 +25,7 @@ public record SupabaseCheck(CodeSyncSettings door) implements StoreCheck {
     @Override
     public Optional<String> examine(ClockCheck clock, Consumer<Finding> report) {
         Supabase supabase = new Supabase(door.supabase(), door.serverKey().value());
-        try (SupabaseStore store = new SupabaseStore(supabase, clock.time())) {
+        try (SupabaseStore store = new SupabaseStore(supabase, clock.time(), new ThreadScheduler())) {
             List<Finding> failures = COLUMNS.entrySet().stream()
                     .sorted(Map.Entry.comparingByKey())
                     .flatMap(table -> failureToRead(supabase, table.getKey(), table.getValue()).stream())

@@ -40,7 +40,7 @@ public final class OpenStores implements AutoCloseable {
                 .map(codeSync ->
                         new Supabase(codeSync.supabase(), codeSync.serverKey().value()));
         rooms = supabase.map(project -> {
-            SupabaseStore store = new SupabaseStore(project, InstantSource.system());
+            SupabaseStore store = new SupabaseStore(project, scheduler, scheduler);
             closers.add(store::close);
             return new GuardedStore(store, scheduler, registry);
         });

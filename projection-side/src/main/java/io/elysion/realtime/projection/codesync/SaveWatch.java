@@ -1,5 +1,6 @@
 package io.elysion.realtime.projection.codesync;
 
+import io.elysion.realtime.shared.runtime.Scheduler;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.projection.store.Save;
@@ -36,34 +37,33 @@ final class SaveWatch {
     private record Written(byte[] state, long revision) {}
 
     private final SupabaseStore store;
+ private final Scheduler scheduler;
     private final Cache<BoardId, Written> kept = Caffeine.newBuilder()
             .maximumWeight(MAX_KEPT_BYTES)
             .<BoardId, Written>weigher((room, written) -> written.state().length + 256)
             .build();
 
-    SaveWatch(SupabaseStore store) {
+    SaveWatch(SupabaseStore store, Scheduler scheduler) {
+ this.scheduler = scheduler;
         this.store = store;
     }
 
     /** Replaces the room's earlier save, which a later one of the same node contains. */
     void keep(BoardId room, byte[] state, long revision) {
         kept.put(room, new Written(state, revision));
-        Thread.startVirtualThread(() -> watch(room, revision));
+        scheduler.executeBlocking(() -> watch(room, revision));
     }
 
     private void watch(BoardId room, long revision) {
-        try {
-            Thread.sleep(FIRST_LOOK);
+        scheduler.sleep(FIRST_LOOK);
             look(room, revision);
             for (int looks = 0; looks < MAX_FAILED_LOOKS && find(room, revision) != null; looks++) {
-                Thread.sleep(LAST_LOOK);
+                scheduler.sleep(LAST_LOOK);
                 if (look(room, revision)) {
                     break;
                 }
             }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        
         kept.asMap().computeIfPresent(room, (same, written) -> written.revision() == revision ? null : written);
     }
 
@@ -103,12 +103,9 @@ final class SaveWatch {
 
     /** Takes a last look at every save. */
     void close() {
-        CompletableFuture.allOf(Map.copyOf(kept.asMap()).entrySet().stream()
+        scheduler.awaitAll(Map.copyOf(kept.asMap()).entrySet().stream()
                         .map(save -> CompletableFuture.runAsync(
-                                () -> look(save.getKey(), save.getValue().revision()), Thread::startVirtualThread))
-                        .toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, CLOSE_DEADLINE.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
+                                () -> look(save.getKey(), save.getValue().revision()), scheduler::executeBlocking)).toList(), CLOSE_DEADLINE);
         kept.invalidateAll();
     }
 }

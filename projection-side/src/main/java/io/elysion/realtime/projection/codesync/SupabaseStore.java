@@ -1,5 +1,6 @@
 package io.elysion.realtime.projection.codesync;
 
+import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
@@ -53,10 +54,10 @@ public final class SupabaseStore implements DocumentStore, AutoCloseable {
     private volatile Instant lookForMigrationAt = Instant.MIN;
 
     /** Closing the store closes the client. */
-    public SupabaseStore(Supabase supabase, InstantSource clock) {
+    public SupabaseStore(Supabase supabase, InstantSource clock, Scheduler scheduler) {
         this.supabase = supabase;
         this.clock = clock;
-        this.watch = new SaveWatch(this);
+        this.watch = new SaveWatch(this, scheduler);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.elysion.realtime.projection.codesync;
 
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -247,7 +248,7 @@ class SupabaseStoreTest {
     }
 
     private SupabaseStore anotherNode() {
-        stores.add(new SupabaseStore(project.client(), () -> now));
+        stores.add(new SupabaseStore(project.client(), () -> now, new ThreadScheduler()));
         return stores.getLast();
     }
 
