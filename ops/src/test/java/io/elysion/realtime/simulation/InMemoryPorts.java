@@ -236,7 +236,7 @@ final class InMemoryPorts
     }
 
     @Override
-    public CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> sheets) {
+    public CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> boardReports) {
         return run(null, () -> true);
     }
 

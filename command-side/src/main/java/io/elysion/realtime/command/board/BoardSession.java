@@ -138,8 +138,8 @@ final class BoardSession implements Session {
             case Message.Edit edit -> takeEdit(edit, active.board(), active.syncRequests());
             case Message.SyncRequest request -> answerSync(StateVector.scan(request.stateVector()), active.board());
             case Message.Awareness awareness -> {
-                if (!presence.hear(
-                        recipient.seat(),
+                if (!presence.receive(
+                        recipient.participant(),
                         awareness.update(),
                         active.board().journal().document()::authorOf)) {
                     metrics.hits.count(Limit.AWARENESS);
@@ -318,7 +318,7 @@ final class BoardSession implements Session {
         }
         state = new SessionState.Closed();
         broadcaster.remove(recipient);
-        presence.leave(recipient.seat());
+        presence.leave(recipient.participant());
         onClosed.accept(this);
     }
 }

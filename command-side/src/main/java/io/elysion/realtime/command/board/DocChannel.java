@@ -125,7 +125,7 @@ final class DocChannel implements AutoCloseable {
             } else if (!Envelope.SYNC_TYPES.contains(messageType)) {
                 showNotice(messageType, envelope.data());
             } else if (envelope.v() == null) {
-                extension.hear(envelope);
+                extension.receive(envelope);
             } else if (messageType.equals(Envelope.HELLO)) {
                 presence.introduce();
             }

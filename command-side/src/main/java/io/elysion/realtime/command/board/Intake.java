@@ -101,7 +101,8 @@ final class Intake {
         if (!capacity.reserveMemoryFor(change)) {
             return shortOfMemory(policy, sender);
         }
-        boolean mayPassOn = isSyncReply && sender != null && !sender.seat().mayOwn(change.writers());
+        boolean mayPassOn =
+                isSyncReply && sender != null && !sender.participant().mayOwn(change.writers());
         return new Taken(
                 APPLIED,
                 apply(

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 final class AccessToken {
     private static final String PREFIX = "supabase.jwt.";
     private static final Pattern BEARER = Pattern.compile("[A-Za-z0-9._~+/-]+=*");
-    private static final Duration SHORTEST_VISIT = Duration.ofSeconds(1);
-    private static final Duration LONGEST_VISIT = Duration.ofMinutes(15);
+    private static final Duration MIN_SOCKET_AGE = Duration.ofSeconds(1);
+    private static final Duration MAX_SOCKET_AGE = Duration.ofMinutes(15);
 
     private final String value;
     private final Instant expiry;
@@ -64,9 +64,9 @@ final class AccessToken {
     }
 
     /** How long a socket may stay open before the browser must reconnect with a valid token. */
-    Duration visitFrom(Instant now) {
-        return expiry.isAfter(now.plus(LONGEST_VISIT))
-                ? LONGEST_VISIT
-                : Collections.max(List.of(SHORTEST_VISIT, Duration.between(now, expiry)));
+    Duration maxSocketAge(Instant now) {
+        return expiry.isAfter(now.plus(MAX_SOCKET_AGE))
+                ? MAX_SOCKET_AGE
+                : Collections.max(List.of(MIN_SOCKET_AGE, Duration.between(now, expiry)));
     }
 }

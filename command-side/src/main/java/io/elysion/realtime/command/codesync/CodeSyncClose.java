@@ -4,8 +4,8 @@ import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 
 /**
- * Every way in which this door closes a socket. The browser gives up on 4400 to 4499, shows the text of 4401, 4403 and
- * 4429, and retries all others.
+ * Every way in which this protocol closes a socket. The browser gives up on 4400 to 4499, shows the text of 4401, 4403
+ * and 4429, and retries all others.
  */
 enum CodeSyncClose implements CloseReason {
     /** The browser reconnects, and brings the edit in its sync reply, which may be larger. */

@@ -27,7 +27,7 @@ public final class Rooms {
     private final RefusedUpdates refused;
     private final Members members;
     private final RoomType type;
-    private final Seats seats;
+    private final ConnectionSlots slots;
     private final AdmittedTokens admittedTokens;
     private final MembershipPoller poller;
 
@@ -41,15 +41,15 @@ public final class Rooms {
 
         this.type = type;
         this.members = new Members(type.supabase(), type.files());
-        this.seats = new Seats(redis, limits, scheduler);
+        this.slots = new ConnectionSlots(redis, limits, scheduler);
         this.admittedTokens = new AdmittedTokens(redis);
         this.poller = new MembershipPoller(members, RECHECK_EVERY, Integer.MAX_VALUE, scheduler);
     }
 
     /** Starts the heartbeat without which other nodes do not count this node's connections. */
-    public void keepSeats() {
-        scheduler.schedule(Seats.BEAT_EVERY, this::keepSeats);
-        seats.beat();
+    public void startHeartbeat() {
+        scheduler.schedule(ConnectionSlots.HEARTBEAT_EVERY, this::startHeartbeat);
+        slots.sendHeartbeat();
     }
 
     RoomLimits limits() {
@@ -69,9 +69,9 @@ public final class Rooms {
             if (role == null) {
                 return new Admission.Refused(CodeSyncClose.NOT_A_MEMBER, room);
             }
-            return switch (seats.take(person.id(), room)) {
-                case Seats.Full full -> new Admission.Refused(full.reason(), room);
-                case Seats.Seat seat -> admitted(board, seat, person, role, token, author);
+            return switch (slots.take(person.id(), room)) {
+                case ConnectionSlots.Full full -> new Admission.Refused(full.reason(), room);
+                case ConnectionSlots.Slot slot -> admitted(board, slot, person, role, token, author);
             };
         } catch (SupabaseException e) {
             SUPABASE_FAILED
@@ -83,17 +83,17 @@ public final class Rooms {
     }
 
     private Admission admitted(
-            BoardHandle room, Seats.Seat seat, Person person, Role role, AccessToken token, Author author) {
+            BoardHandle room, ConnectionSlots.Slot slot, Person person, Role role, AccessToken token, Author author) {
         admittedTokens.remember(token);
 
         return new Admission.Admitted(room.id(), author, role.label(), connection -> {
-            connection.closeAfter(token.visitFrom(scheduler.instant()), CodeSyncClose.REFRESH);
+            connection.closeAfter(token.maxSocketAge(scheduler.instant()), CodeSyncClose.REFRESH);
             MeteredSocket socket = new MeteredSocket(connection, new Traffic(limits, scheduler::nanos));
-            CodeSyncSessionPolicy participant =
+            CodeSyncSessionPolicy policy =
                     new CodeSyncSessionPolicy(person, author, role, room, socket, type.files(), scheduler, refused);
-            connection.onEnd(() -> seats.release(seat));
-            connection.onEnd(poller.watch(room, author, participant::rechecked));
-            return socket.meter(room.join(participant, socket));
+            connection.onEnd(() -> slots.release(slot));
+            connection.onEnd(poller.watch(room, author, policy::rechecked));
+            return socket.meter(room.join(policy, socket));
         });
     }
 }

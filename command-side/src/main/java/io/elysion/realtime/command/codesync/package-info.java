@@ -1,4 +1,4 @@
-/** The door {@code /rooms/<uuid>}, which takes the place of CodeSync's collaboration service. */
+/** The endpoint {@code /rooms/<uuid>}, which takes the place of CodeSync's collaboration service. */
 @NullMarked
 package io.elysion.realtime.command.codesync;
 

@@ -95,7 +95,7 @@ public final class Broadcaster {
         PresenceFrames cursors = presence.takeNews();
         for (Recipient recipient : recipients) {
             if (cursors != null) {
-                recipient.send(cursors.frameFor(recipient.seat()));
+                recipient.send(cursors.frameFor(recipient.participant()));
             }
             recipient.flush();
         }

@@ -1,6 +1,6 @@
 package io.elysion.realtime.command.commit;
 
-import io.elysion.realtime.command.presence.Seat;
+import io.elysion.realtime.command.presence.Participant;
 import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.SessionPolicy;
 import io.elysion.realtime.command.session.Socket;
@@ -8,7 +8,7 @@ import io.elysion.realtime.command.session.Socket;
 /** The sending side of one session. Outside this package it can be closed, but not written to. */
 public final class Recipient {
     private final Socket socket;
-    private final Seat seat;
+    private final Participant participant;
     private final SaveStateView saveState;
     private final Runnable onUnflushed;
     private boolean hasUnflushed;
@@ -16,7 +16,7 @@ public final class Recipient {
 
     Recipient(Socket socket, SessionPolicy policy, Runnable onUnflushed) {
         this.socket = socket;
-        this.seat = new Seat(policy.author().user(), policy::presentedAs);
+        this.participant = new Participant(policy.author().user(), policy::presentedAs);
         this.onUnflushed = onUnflushed;
         this.saveState = new SaveStateView(policy.mayEdit(), state -> {
             byte[] frame = policy.saveStateFrame(state);
@@ -27,8 +27,8 @@ public final class Recipient {
     }
 
     /** The client's place in the board's presence. */
-    public Seat seat() {
-        return seat;
+    public Participant participant() {
+        return participant;
     }
 
     public SaveStateView saveState() {

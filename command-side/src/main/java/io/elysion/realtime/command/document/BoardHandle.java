@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A door's way to one board. Any thread may call it, and the board is loaded when something needs it. */
+/** What a protocol can do with one board. Any thread may call it, and the board is loaded when a call needs it. */
 public interface BoardHandle {
 
     BoardId id();

@@ -15,7 +15,7 @@ public interface RelayExtension {
      *
      * @throws MalformedException if it does not decode
      */
-    default void hear(Envelope message) {}
+    default void receive(Envelope message) {}
 
     /** An edit is in the log that was too large to be published with its entry. */
     default void loggedUnpublished(Edit edit) {}

@@ -4,7 +4,9 @@ import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.Verdict;
 
-/** Every way in which this door closes a socket. The canvas reconnects after all but 4409, which resets it first. */
+/**
+ * Every way in which this protocol closes a socket. The canvas reconnects after each; on 4409 it drops its copy first.
+ */
 enum ElysionClose implements CloseReason {
     TEXT_MESSAGE(1003, "Only binary messages are accepted"),
     MALFORMED(1007, "Malformed message"),

@@ -36,9 +36,9 @@ final class NodeJsPeers implements RelayExtension {
      */
     private @Nullable Unapplied unapplied;
 
-    private boolean haveSpoken;
-    private boolean haveSpokenLately;
-    private boolean saidHelloLately;
+    private boolean hasSeenPeers;
+    private boolean arePeersActive;
+    private boolean isHelloPaused;
 
     NodeJsPeers(Host host) {
         this.host = host;
@@ -46,12 +46,12 @@ final class NodeJsPeers implements RelayExtension {
     }
 
     @Override
-    public void hear(Envelope message) {
-        if (!haveSpoken) {
+    public void receive(Envelope message) {
+        if (!hasSeenPeers) {
             host.blockCompaction();
         }
-        haveSpoken = true;
-        haveSpokenLately = true;
+        hasSeenPeers = true;
+        arePeersActive = true;
         String type = requireNonNull(message.type());
         if (unapplied != null && unapplied.from().equals(message.from())) {
             Update answer = unapplied.update();
@@ -86,10 +86,10 @@ final class NodeJsPeers implements RelayExtension {
     }
 
     private void askForMissing() {
-        if (!saidHelloLately) {
-            saidHelloLately = true;
+        if (!isHelloPaused) {
+            isHelloPaused = true;
             host.publish(Envelope.HELLO, board.replica().stateVector().bytes());
-            host.schedule(HELLO_PAUSE, () -> saidHelloLately = false);
+            host.schedule(HELLO_PAUSE, () -> isHelloPaused = false);
         }
     }
 
@@ -111,15 +111,15 @@ final class NodeJsPeers implements RelayExtension {
     /** Publishes an entry that the log did not publish itself, since Node.js nodes cannot read it from the stream. */
     @Override
     public void loggedUnpublished(Edit edit) {
-        if (haveSpoken) {
+        if (hasSeenPeers) {
             host.publish(Envelope.UPDATE, edit.update());
         }
     }
 
     @Override
     public void tick() {
-        if (haveSpokenLately) {
-            haveSpokenLately = false;
+        if (arePeersActive) {
+            arePeersActive = false;
             host.blockCompaction();
         }
     }

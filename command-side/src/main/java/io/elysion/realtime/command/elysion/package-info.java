@@ -1,4 +1,4 @@
-/** The door {@code /yjs} for Elysion's canvas, and the routes that Elysion's business backend calls. */
+/** The endpoint {@code /yjs} for Elysion's canvas, and the routes that Elysion's business backend calls. */
 @NullMarked
 package io.elysion.realtime.command.elysion;
 

@@ -3,7 +3,9 @@ package io.elysion.realtime.command.plain;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 
-/** Every way in which this door closes a socket. The stock client gives up on 4400 to 4499, and retries all others. */
+/**
+ * Every way in which this protocol closes a socket. The stock client gives up on 4400 to 4499, and retries all others.
+ */
 enum PlainClose implements CloseReason {
     ADMISSION_FAILED(1011, "Authentication unavailable"),
     UNAVAILABLE(1011, "The document could not be loaded"),

@@ -1,4 +1,4 @@
-/** The door {@code /docs/<name>}, for any app on the stock {@code y-websocket} client and for its backend. */
+/** The endpoint {@code /docs/<name>}, for any app on the stock {@code y-websocket} client and for its backend. */
 @NullMarked
 package io.elysion.realtime.command.plain;
 

@@ -99,14 +99,14 @@ public final class Presence implements AutoCloseable {
      *
      * @throws MalformedException before anything has changed
      */
-    public boolean hear(Seat seat, byte[] update, Function<Long, @Nullable String> authors) {
-        boolean tookAll = roster.hear(seat, AwarenessEntry.parse(update), authors, mailbox.millis());
+    public boolean receive(Participant participant, byte[] update, Function<Long, @Nullable String> authors) {
+        boolean tookAll = roster.receive(participant, AwarenessEntry.parse(update), authors, mailbox.millis());
         renewSoon();
         return tookAll;
     }
 
-    public void leave(Seat seat) {
-        roster.leave(seat, mailbox.millis());
+    public void leave(Participant participant) {
+        roster.leave(participant, mailbox.millis());
     }
 
     public void expire() {

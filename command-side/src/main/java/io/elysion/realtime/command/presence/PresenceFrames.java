@@ -6,9 +6,9 @@ import java.util.Map;
  * The awareness frame of one broadcast. All participants get the shared frame, except those that need their own clock
  * corrected.
  */
-public record PresenceFrames(byte[] shared, Map<Seat, byte[]> exceptions) {
+public record PresenceFrames(byte[] shared, Map<Participant, byte[]> exceptions) {
 
-    public byte[] frameFor(Seat seat) {
-        return exceptions.getOrDefault(seat, shared);
+    public byte[] frameFor(Participant participant) {
+        return exceptions.getOrDefault(participant, shared);
     }
 }

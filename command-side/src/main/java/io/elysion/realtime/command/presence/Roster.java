@@ -77,7 +77,7 @@ final class Roster {
         String user;
 
         @Nullable
-        Seat seat;
+        Participant participant;
 
         Client(long id) {
             this.id = id;
@@ -99,7 +99,7 @@ final class Roster {
             if (state == null || clock == sourceClock) {
                 return new AwarenessEntry(id, sourceClock, state);
             }
-            return clock == sourceClock + 1 && !requireNonNull(seat).isRewritten
+            return clock == sourceClock + 1 && !requireNonNull(participant).isRewritten
                     ? entry()
                     : new AwarenessEntry(id, clock - 1, null);
         }
@@ -115,25 +115,31 @@ final class Roster {
      * @param authors the user who wrote under an id, if the log knows
      * @return false if a state was left out for lack of room
      */
-    boolean hear(Seat seat, List<AwarenessEntry> entries, Function<Long, @Nullable String> authors, long nowMillis) {
+    boolean receive(
+            Participant participant,
+            List<AwarenessEntry> entries,
+            Function<Long, @Nullable String> authors,
+            long nowMillis) {
         List<AwarenessEntry> own = new ArrayList<>(1);
         for (AwarenessEntry entry : entries) {
-            if (own.size() < MAX_CLIENTS_PER_SOCKET && isOwn(seat, entry, authors.apply(entry.client()))) {
+            if (own.size() < MAX_CLIENTS_PER_SOCKET && isOwn(participant, entry, authors.apply(entry.client()))) {
                 String state = entry.state();
                 own.add(
                         state == null
                                 ? entry
-                                : new AwarenessEntry(entry.client(), entry.clock(), seat.present(checked(state))));
-            } else if (entry.state() != null && !seat.clients.contains(entry.client())) {
-                seat.echoes = true;
+                                : new AwarenessEntry(
+                                        entry.client(), entry.clock(), participant.present(checked(state))));
+            } else if (entry.state() != null && !participant.clients.contains(entry.client())) {
+                participant.echoes = true;
             }
         }
-        seat.hasSentAwareness = true;
+        participant.hasSentAwareness = true;
         boolean tookAll = true;
         for (AwarenessEntry entry : own) {
             if (hasRoomFor(entry)
-                    && (seat.clients.size() < MAX_CLIENTS_PER_SOCKET || seat.clients.contains(entry.client()))) {
-                take(seat, entry, nowMillis);
+                    && (participant.clients.size() < MAX_CLIENTS_PER_SOCKET
+                            || participant.clients.contains(entry.client()))) {
+                take(participant, entry, nowMillis);
             } else {
                 tookAll = false;
             }
@@ -141,15 +147,15 @@ final class Roster {
         return tookAll;
     }
 
-    private void take(Seat seat, AwarenessEntry entry, long nowMillis) {
+    private void take(Participant participant, AwarenessEntry entry, long nowMillis) {
         boolean isNew = !clients.containsKey(entry.client());
         Client client = clients.computeIfAbsent(entry.client(), Client::new);
-        if (seat.equals(client.seat) && confirmsRaisedClock(client, entry, nowMillis)) {
+        if (participant.equals(client.participant) && confirmsRaisedClock(client, entry, nowMillis)) {
             client.sourceClock = entry.clock();
             return;
         }
-        assign(client, seat);
-        client.user = seat.user;
+        assign(client, participant);
+        client.user = participant.user;
         change(client, entry, nowMillis);
         unpublished.add(client);
         if (isNew) {
@@ -172,7 +178,7 @@ final class Roster {
     /** Marks the states of this node's sockets for {@link #renew}. A state that changes first needs no renewal. */
     void requestRenewal() {
         clients.values().stream()
-                .filter(client -> client.seat != null && client.state != null)
+                .filter(client -> client.participant != null && client.state != null)
                 .forEach(toRenew::add);
     }
 
@@ -185,7 +191,7 @@ final class Roster {
         for (Client client : List.copyOf(toRenew)) {
             // A socket that has not echoed the last renewal may be dead. Renewing again would give its old state a
             // higher clock than the client has when it reconnects.
-            if (!requireNonNull(client.seat).echoes || client.clock == client.sourceClock) {
+            if (!requireNonNull(client.participant).echoes || client.clock == client.sourceClock) {
                 renew(client, nowMillis);
             }
         }
@@ -210,22 +216,22 @@ final class Roster {
         return state == null ? 0 : state.length();
     }
 
-    private boolean isOwn(Seat seat, AwarenessEntry entry, @Nullable String author) {
+    private boolean isOwn(Participant participant, AwarenessEntry entry, @Nullable String author) {
         Client client = clients.get(entry.client());
-        if (client != null && seat.equals(client.seat)) {
+        if (client != null && participant.equals(client.participant)) {
             return entry.state() == null
                     ? client.state != null && entry.clock() >= client.sourceClock
                     : entry.clock() > client.sourceClock;
         }
         String owner = author != null || client == null ? author : client.user;
-        if (entry.state() == null || (owner != null && !owner.equals(seat.user))) {
+        if (entry.state() == null || (owner != null && !owner.equals(participant.user))) {
             return false;
         }
         // Tell a client that moved to this socket from an echo: an echo never has a newer clock, and is never a
         // socket's first awareness message.
         return client == null
                 || entry.clock() > client.clock
-                || (!seat.hasSentAwareness && (owner != null || client.state == null));
+                || (!participant.hasSentAwareness && (owner != null || client.state == null));
     }
 
     /**
@@ -235,7 +241,7 @@ final class Roster {
     void receiveRemote(AwarenessEntry entry, @Nullable String user, long receivedAtMillis) {
         Client client = clients.get(entry.client());
         String state = entry.state();
-        if (client != null && client.seat != null && client.state != null) {
+        if (client != null && client.participant != null && client.state != null) {
             if (state == null) {
                 // The node of the client's earlier socket has only now noticed that it is gone.
                 client.clock = Math.max(client.clock, entry.clock());
@@ -269,8 +275,8 @@ final class Roster {
         }
     }
 
-    void leave(Seat seat, long nowMillis) {
-        for (Long id : List.copyOf(seat.clients)) {
+    void leave(Participant participant, long nowMillis) {
+        for (Long id : List.copyOf(participant.clients)) {
             Client client = requireNonNull(clients.get(id));
             if (client.state != null) {
                 remove(client, nowMillis);
@@ -298,9 +304,9 @@ final class Roster {
     private void remove(Client client, long nowMillis) {
         change(
                 client,
-                new AwarenessEntry(client.id, client.seat == null ? client.sourceClock : client.clock, null),
+                new AwarenessEntry(client.id, client.participant == null ? client.sourceClock : client.clock, null),
                 nowMillis);
-        if (client.seat != null) {
+        if (client.participant != null) {
             unpublished.add(client);
         }
     }
@@ -315,15 +321,15 @@ final class Roster {
         unsent.add(client);
     }
 
-    private static void assign(Client client, @Nullable Seat seat) {
-        if (!Objects.equals(client.seat, seat)) {
-            if (client.seat != null) {
-                client.seat.clients.remove(client.id);
+    private static void assign(Client client, @Nullable Participant participant) {
+        if (!Objects.equals(client.participant, participant)) {
+            if (client.participant != null) {
+                client.participant.clients.remove(client.id);
             }
-            if (seat != null) {
-                seat.clients.add(client.id);
+            if (participant != null) {
+                participant.clients.add(client.id);
             }
-            client.seat = seat;
+            client.participant = participant;
             client.recordedAtMillis = null;
         }
     }
@@ -366,10 +372,10 @@ final class Roster {
 
     /** The newest state of each id that changed since the last call. */
     PresenceFrames takeUnsent() {
-        Map<Seat, byte[]> exceptions = new HashMap<>(0);
+        Map<Participant, byte[]> exceptions = new HashMap<>(0);
         for (Client client : unsent) {
-            if (client.seat != null && !client.entryForOwner().equals(client.entry())) {
-                exceptions.computeIfAbsent(client.seat, this::unsentFrameFor);
+            if (client.participant != null && !client.entryForOwner().equals(client.entry())) {
+                exceptions.computeIfAbsent(client.participant, this::unsentFrameFor);
             }
         }
         PresenceFrames frames = new PresenceFrames(unsentFrameFor(null), exceptions);
@@ -377,10 +383,13 @@ final class Roster {
         return frames;
     }
 
-    private byte[] unsentFrameFor(@Nullable Seat seat) {
+    private byte[] unsentFrameFor(@Nullable Participant participant) {
         List<AwarenessEntry> entries = new ArrayList<>(unsent.size());
         for (Client client : unsent) {
-            entries.add(seat != null && seat.equals(client.seat) ? client.entryForOwner() : client.entry());
+            entries.add(
+                    participant != null && participant.equals(client.participant)
+                            ? client.entryForOwner()
+                            : client.entry());
         }
         return Frames.awareness(AwarenessEntry.encode(entries));
     }
@@ -394,7 +403,7 @@ final class Roster {
     }
 
     private void republish(Client client) {
-        if (client.seat != null && client.state != null) {
+        if (client.participant != null && client.state != null) {
             client.recordedAtMillis = null;
             unpublished.add(client);
         }

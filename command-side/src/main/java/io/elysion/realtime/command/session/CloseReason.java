@@ -2,7 +2,7 @@ package io.elysion.realtime.command.session;
 
 import java.util.Locale;
 
-/** One way to close a socket. Each door lists its own in one enum. */
+/** One way to close a socket. Each protocol lists its own in one enum. */
 public interface CloseReason {
 
     String name();

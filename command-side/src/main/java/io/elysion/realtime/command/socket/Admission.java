@@ -13,8 +13,7 @@ public sealed interface Admission {
     /**
      * @param role for the log
      * @param enter starts the session. It is called once, even if the socket has ended meanwhile, and
-     *     {@link Session#leave} always follows. It is called once, even if the socket has ended meanwhile, and {@link Session#leave}
-     *     always follows. A door that limits rates, or keeps a list of its sockets, wraps the board's session.
+     *     {@link Session#leave} always follows.
      */
     record Admitted(BoardId board, Author author, String role, Function<Connection, Session> enter)
             implements Admission {}

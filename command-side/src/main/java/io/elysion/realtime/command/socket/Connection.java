@@ -18,7 +18,7 @@ public final class Connection implements Socket {
     private static final long CLOSE_GRACE_NANOS = Duration.ofSeconds(3).toNanos();
 
     private final Sockets node;
-    private final SocketProtocol door;
+    private final SocketProtocol protocol;
     private final Inbox inbox;
     private final Outbox outbox;
     private final AtomicReference<@Nullable TimedClose> closing = new AtomicReference<>();
@@ -33,11 +33,11 @@ public final class Connection implements Socket {
 
     private record TimedClose(CloseReason reason, long at) {}
 
-    Connection(Sockets node, SocketProtocol door, WebSocketCoreSession session, ByteBudget budget) {
+    Connection(Sockets node, SocketProtocol protocol, WebSocketCoreSession session, ByteBudget budget) {
         this.node = node;
-        this.door = door;
-        this.inbox = new Inbox(new Demand(session), budget, node.newReadRate(), door.maxMessageBytes());
-        this.outbox = new Outbox(session, node.output(), node.largeWrites(), door.maxQueuedBytes());
+        this.protocol = protocol;
+        this.inbox = new Inbox(new Demand(session), budget, node.newReadRate(), protocol.maxMessageBytes());
+        this.outbox = new Outbox(session, node.output(), node.largeWrites(), protocol.maxQueuedBytes());
         this.aliveAt = node.now();
         this.pingedAt = aliveAt;
     }
@@ -84,7 +84,7 @@ public final class Connection implements Socket {
     }
 
     void close(CloseCause cause) {
-        close(door.closeFor(cause));
+        close(protocol.closeFor(cause));
     }
 
     /**

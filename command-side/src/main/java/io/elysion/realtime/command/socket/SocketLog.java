@@ -59,8 +59,8 @@ final class SocketLog {
         }
     }
 
-    void refused(Namespace door, Admission.Refused refusal) {
-        count(door, refusal.reason().label());
+    void refused(Namespace namespace, Admission.Refused refusal) {
+        count(namespace, refusal.reason().label());
         if (isWorthALine(refusal.why())) {
             LoggingEventBuilder line = log.atWarn()
                     .addKeyValue("reason", refusal.why())
@@ -96,8 +96,8 @@ final class SocketLog {
         periodStart = now;
     }
 
-    private void count(Namespace door, String reason) {
-        meters.counter("elysion.realtime.websocket.closes", "door", door.label(), "reason", reason)
+    private void count(Namespace namespace, String reason) {
+        meters.counter("elysion.realtime.websocket.closes", "door", namespace.label(), "reason", reason)
                 .increment();
     }
 }

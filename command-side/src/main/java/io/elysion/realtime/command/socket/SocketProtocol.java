@@ -4,7 +4,7 @@ import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.shared.board.Namespace;
 
-/** What the transport needs to know about a door. */
+/** What the transport needs to know about a protocol. */
 public interface SocketProtocol {
 
     /** The value of the {@code door} label on the metric of closes. */

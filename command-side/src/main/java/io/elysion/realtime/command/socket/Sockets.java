@@ -72,7 +72,7 @@ public final class Sockets {
     public void upgrade(
             HttpServletRequest request,
             HttpServletResponse response,
-            SocketProtocol door,
+            SocketProtocol protocol,
             @Nullable String subprotocol,
             Admitter admitter) {
         if (open.size() >= limits.sockets()) {
@@ -84,11 +84,15 @@ public final class Sockets {
         String requestId = Objects.requireNonNullElseGet(
                 MDC.get("requestId"), () -> UUID.randomUUID().toString());
         JettyUpgrade.perform(
-                request, response, subprotocol, new JettyListener(session -> open(session, door, admitter, requestId)));
+                request,
+                response,
+                subprotocol,
+                new JettyListener(session -> open(session, protocol, admitter, requestId)));
     }
 
-    private Connection open(WebSocketCoreSession session, SocketProtocol door, Admitter admitter, String requestId) {
-        Connection connection = new Connection(this, door, session, budget);
+    private Connection open(
+            WebSocketCoreSession session, SocketProtocol protocol, Admitter admitter, String requestId) {
+        Connection connection = new Connection(this, protocol, session, budget);
         // Start reading before any other thread knows the connection, or two threads could ask Jetty for the first
         // frame.
         connection.inbox().readNext();
@@ -97,36 +101,36 @@ public final class Sockets {
 
         Thread.startVirtualThread(() -> {
             try (Author.Scope scope = new Author(null, requestId).inLogs()) {
-                switch (decide(door, admitter, requestId)) {
-                    case Admission.Admitted admitted -> enter(connection, door, admitted);
-                    case Admission.Refused refused -> refuse(connection, door, refused);
+                switch (decide(protocol, admitter, requestId)) {
+                    case Admission.Admitted admitted -> enter(connection, protocol, admitted);
+                    case Admission.Refused refused -> refuse(connection, protocol, refused);
                 }
             }
         });
         return connection;
     }
 
-    private Admission decide(SocketProtocol door, Admitter admitter, String requestId) {
+    private Admission decide(SocketProtocol protocol, Admitter admitter, String requestId) {
         try {
             return draining
-                    ? new Admission.Refused(door.closeFor(CloseCause.SHUTDOWN), null)
+                    ? new Admission.Refused(protocol.closeFor(CloseCause.SHUTDOWN), null)
                     : admitter.admit(requestId);
         } catch (RuntimeException e) {
-            return failed(door, e);
+            return failed(protocol, e);
         }
     }
 
-    private Admission.Refused failed(SocketProtocol door, RuntimeException failure) {
+    private Admission.Refused failed(SocketProtocol protocol, RuntimeException failure) {
         events.failed(failure);
-        return new Admission.Refused(door.closeFor(CloseCause.ADMISSION_FAILED), null);
+        return new Admission.Refused(protocol.closeFor(CloseCause.ADMISSION_FAILED), null);
     }
 
-    private void enter(Connection connection, SocketProtocol door, Admission.Admitted admitted) {
+    private void enter(Connection connection, SocketProtocol protocol, Admission.Admitted admitted) {
         Session session;
         try {
             session = admitted.enter().apply(connection);
         } catch (RuntimeException e) {
-            refuse(connection, door, failed(door, e));
+            refuse(connection, protocol, failed(protocol, e));
             return;
         }
         events.admitted(admitted);
@@ -136,8 +140,8 @@ public final class Sockets {
         connection.inbox().admit(session);
     }
 
-    private void refuse(Connection connection, SocketProtocol door, Admission.Refused refused) {
-        events.refused(door.namespace(), refused);
+    private void refuse(Connection connection, SocketProtocol protocol, Admission.Refused refused) {
+        events.refused(protocol.namespace(), refused);
         connection.inbox().refuse();
         connection.close(refused.reason());
     }
@@ -171,7 +175,7 @@ public final class Sockets {
         events.summarise(now);
     }
 
-    /** Closes every socket with its door's code for a shutdown, new ones too, and waits for them to end. */
+    /** Closes every socket with its protocol's code for a shutdown, new ones too, and waits for them to end. */
     public void drain(Duration timeout) {
         draining = true;
         List<Connection> closing = List.copyOf(open);

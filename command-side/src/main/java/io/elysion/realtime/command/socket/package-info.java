@@ -1,6 +1,6 @@
 /**
- * The WebSocket transport of every door: the upgrade, bounded queues in both directions, pings and closing. A door
- * implements {@link io.elysion.realtime.command.socket.SocketProtocol} and hands its requests to {@link
+ * The WebSocket transport of every protocol: the upgrade, bounded queues in both directions, pings and closing. An
+ * endpoint implements {@link io.elysion.realtime.command.socket.SocketProtocol} and hands its requests to {@link
  * io.elysion.realtime.command.socket.Sockets#upgrade}.
  */
 @NullMarked

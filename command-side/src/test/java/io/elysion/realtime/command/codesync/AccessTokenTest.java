@@ -12,10 +12,10 @@ import org.junit.jupiter.api.Test;
 
 class AccessTokenTest {
     @Test
-    void aVisitLastsUntilTheTokenExpiresWithinOneSecondAndFifteenMinutes() {
+    void aSocketLastsUntilTheTokenExpiresWithinOneSecondAndFifteenMinutes() {
         assertThat(Stream.of("{\"exp\":1100}", "{\"exp\":900}", "{\"exp\":9000}", "{}", "no json")
                         .map(claims -> tokenWith(claims)
-                                .visitFrom(Instant.ofEpochSecond(1000))
+                                .maxSocketAge(Instant.ofEpochSecond(1000))
                                 .toSeconds()))
                 .containsExactly(100L, 1L, 900L, 900L, 900L);
     }

@@ -17,7 +17,7 @@ class RosterTest {
     private static final String THERE = "{\"x\":2}";
 
     private final Roster roster = new Roster();
-    private final Seat ada = seat("ada");
+    private final Participant ada = participant("ada");
 
     @BeforeEach
     void adaIsPresent() {
@@ -29,16 +29,16 @@ class RosterTest {
     @Test
     void aBoardFullOfLargeStatesStillTakesCursorsAndHasRoomAgainWhenOneLeaves() {
         String large = '"' + "x".repeat((1 << 20) - 2) + '"';
-        Seat hoarder = seat("eve");
+        Participant hoarder = participant("eve");
         List<Boolean> taken = IntStream.range(0, 5)
-                .mapToObj(id -> roster.hear(hoarder, List.of(new AwarenessEntry(id, 1, large)), client -> null, 0))
+                .mapToObj(id -> roster.receive(hoarder, List.of(new AwarenessEntry(id, 1, large)), client -> null, 0))
                 .toList();
         assertThat(taken).containsExactly(true, true, true, true, false);
-        assertThat(roster.hear(seat("ada"), List.of(new AwarenessEntry(10, 1, HERE)), client -> null, 0))
+        assertThat(roster.receive(participant("ada"), List.of(new AwarenessEntry(10, 1, HERE)), client -> null, 0))
                 .isTrue();
 
         roster.leave(hoarder, 0);
-        assertThat(roster.hear(seat("bob"), List.of(new AwarenessEntry(11, 1, large)), client -> null, 0))
+        assertThat(roster.receive(participant("bob"), List.of(new AwarenessEntry(11, 1, large)), client -> null, 0))
                 .isTrue();
     }
 
@@ -52,7 +52,7 @@ class RosterTest {
 
     @Test
     void anotherPersonCanNeitherChangeNorRemoveAState() {
-        Seat bob = seat("bob");
+        Participant bob = participant("bob");
         say(bob, 1, 9, THERE);
         say(bob, 1, 9, null);
 
@@ -61,14 +61,14 @@ class RosterTest {
 
     @Test
     void anIdThatSomeoneElseWroteUnderCannotBeAnnounced() {
-        roster.hear(seat("bob"), List.of(new AwarenessEntry(2, 1, HERE)), client -> "ada", 0);
+        roster.receive(participant("bob"), List.of(new AwarenessEntry(2, 1, HERE)), client -> "ada", 0);
 
         assertThat(roster.userOf(2)).isNull();
     }
 
     @Test
     void aLateEchoFromAnotherTabDoesNotBringBackWhoLeft() {
-        Seat tab = seat("ada");
+        Participant tab = participant("ada");
         say(tab, 2, 0, HERE);
         roster.leave(ada, 0);
 
@@ -80,7 +80,7 @@ class RosterTest {
     @Test
     void aReconnectWithTheSameClockIsShownToOthersUnderAHigherOne() {
         roster.leave(ada, 0);
-        Seat again = seat("ada");
+        Participant again = participant("ada");
 
         say(again, 1, 5, HERE);
 
@@ -91,7 +91,7 @@ class RosterTest {
 
     @Test
     void aRenewalRaisesTheClocksOfIdlePeopleOnThisNodeOnly() {
-        Seat bob = seat("bob");
+        Participant bob = participant("bob");
         say(bob, 2, 1, HERE);
         roster.receiveRemote(new AwarenessEntry(3, 1, HERE), "cy", 0);
 
@@ -115,7 +115,7 @@ class RosterTest {
         assertThat(roster.hasUnsent()).isFalse();
 
         renew();
-        roster.hear(ada, List.of(new AwarenessEntry(1, 7, HERE)), id -> null, 15_000);
+        roster.receive(ada, List.of(new AwarenessEntry(1, 7, HERE)), id -> null, 15_000);
         assertThat(entriesOf(roster.takeUnsent().shared())).containsExactly(new AwarenessEntry(1, 8, HERE));
     }
 
@@ -130,7 +130,7 @@ class RosterTest {
 
     @Test
     void anOwnerIsNeverSentAStateThatCouldReplaceItsOwn() {
-        Seat rewritten = new Seat("bob", state -> THERE);
+        Participant rewritten = new Participant("bob", state -> THERE);
         say(rewritten, 2, 1, HERE);
 
         assertThat(entriesOf(renew().frameFor(rewritten)))
@@ -203,7 +203,7 @@ class RosterTest {
     @Test
     void aBoardShowsAtMost8192Ids() {
         for (long client = 2; client < 9000; client++) {
-            say(seat("person-" + client), client, 1, HERE);
+            say(participant("person-" + client), client, 1, HERE);
         }
 
         assertThat(roster.present()).hasSize(8192);
@@ -223,7 +223,7 @@ class RosterTest {
         roster.republishUnrecorded();
         assertThat(roster.hasUnpublished()).isFalse();
 
-        say(seat("bob"), 2, 1, HERE);
+        say(participant("bob"), 2, 1, HERE);
         assertThat(roster.hasOnlyMoves()).isFalse();
         roster.takeUnpublished(true);
         roster.leave(ada, 0);
@@ -244,12 +244,12 @@ class RosterTest {
         return roster.takeUnsent();
     }
 
-    private void say(Seat seat, long client, long clock, String state) {
-        roster.hear(seat, List.of(new AwarenessEntry(client, clock, state)), id -> null, 0);
+    private void say(Participant participant, long client, long clock, String state) {
+        roster.receive(participant, List.of(new AwarenessEntry(client, clock, state)), id -> null, 0);
     }
 
-    private static Seat seat(String user) {
-        return new Seat(user, state -> state);
+    private static Participant participant(String user) {
+        return new Participant(user, state -> state);
     }
 
     private static List<AwarenessEntry> entriesOf(byte[] frame) {

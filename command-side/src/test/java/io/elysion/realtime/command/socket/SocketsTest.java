@@ -81,7 +81,7 @@ class SocketsTest {
                 new HttpServlet() {
                     @Override
                     protected void doGet(HttpServletRequest request, HttpServletResponse response) {
-                        sockets.upgrade(request, response, new Door(), "chosen", requestId -> admission.join());
+                        sockets.upgrade(request, response, new Protocol(), "chosen", requestId -> admission.join());
                     }
                 },
                 "/");
@@ -98,7 +98,7 @@ class SocketsTest {
     }
 
     @Test
-    void theHandshakeNamesTheDoorsSubprotocolAndNoCompression() {
+    void theHandshakeNamesTheProtocolsSubprotocolAndNoCompression() {
         assertThat(client.handshake)
                 .startsWith("HTTP/1.1 101")
                 .contains("Sec-WebSocket-Protocol: chosen\r\n")
@@ -382,7 +382,7 @@ class SocketsTest {
                 : 4000 + List.of(CloseCause.values()).indexOf(cause);
     }
 
-    private static final class Door implements SocketProtocol {
+    private static final class Protocol implements SocketProtocol {
         @Override
         public Namespace namespace() {
             return TestNamespaces.DOCS;

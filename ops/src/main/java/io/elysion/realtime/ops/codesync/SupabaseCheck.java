@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.codesync;
 
-import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.ops.doctor.Check;
 import io.elysion.realtime.ops.doctor.ClockCheck;
 import io.elysion.realtime.ops.doctor.Finding;
@@ -9,13 +8,14 @@ import io.elysion.realtime.ops.settings.CodeSyncSettings;
 import io.elysion.realtime.projection.codesync.SupabaseStore;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Examines CodeSync's Supabase project. */
-public record SupabaseCheck(CodeSyncSettings door) implements StoreCheck {
+public record SupabaseCheck(CodeSyncSettings codeSync) implements StoreCheck {
     /** What a node reads of each table. */
     private static final Map<String, String> COLUMNS = Map.of(
             "room_members", "user_id,role",
@@ -24,7 +24,8 @@ public record SupabaseCheck(CodeSyncSettings door) implements StoreCheck {
 
     @Override
     public Optional<String> examine(ClockCheck clock, Consumer<Finding> report) {
-        Supabase supabase = new Supabase(door.supabase(), door.serverKey().value());
+        Supabase supabase =
+                new Supabase(codeSync.supabase(), codeSync.serverKey().value());
         try (SupabaseStore store = new SupabaseStore(supabase, clock.time(), new ThreadScheduler())) {
             List<Finding> failures = COLUMNS.entrySet().stream()
                     .sorted(Map.Entry.comparingByKey())

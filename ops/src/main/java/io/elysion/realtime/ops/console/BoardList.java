@@ -90,10 +90,10 @@ final class BoardList {
                 .sorted(Rank.ORDER)
                 .toList();
         List<Rank> shown = found.stream().skip(skipped).limit(pageSize).toList();
-        Map<BoardId, Whereabouts> open =
-                Whereabouts.of(shown.stream().map(Rank::board).toList(), nodes, reports);
+        Map<BoardId, BoardLocations> open =
+                BoardLocations.of(shown.stream().map(Rank::board).toList(), nodes, reports);
         List<CompletableFuture<Row>> rows = shown.stream()
-                .map(rank -> rowOf(rank, open.getOrDefault(rank.board, Whereabouts.NOWHERE), nodes))
+                .map(rank -> rowOf(rank, open.getOrDefault(rank.board, BoardLocations.NOWHERE), nodes))
                 .toList();
         return new Page(
                 found.size(),
@@ -125,9 +125,9 @@ final class BoardList {
         for (Member node : nodes.servingClients()) {
             if (node.isSilent() || node.report().degradedBoards() > 0) {
                 Problem problem = node.isSilent() ? Problem.NODE_SILENT : Problem.DEGRADED;
-                Futures.await(reports.attendance(node.id(), namespaces)).forEach((board, sheet) -> {
-                    if (node.isSilent() || sheet.degraded() != null) {
-                        add.accept(new Rank(board, problem, sheet.count()));
+                Futures.await(reports.attendance(node.id(), namespaces)).forEach((board, boardReport) -> {
+                    if (node.isSilent() || boardReport.degraded() != null) {
+                        add.accept(new Rank(board, problem, boardReport.count()));
                     }
                 });
             }
@@ -135,7 +135,7 @@ final class BoardList {
         return ranks.values();
     }
 
-    private CompletableFuture<Row> rowOf(Rank rank, Whereabouts open, Nodes nodes) {
+    private CompletableFuture<Row> rowOf(Rank rank, BoardLocations open, Nodes nodes) {
         return log.head(rank.board)
                 .thenCombine(
                         index.sizeOf(rank.board),
@@ -153,7 +153,7 @@ final class BoardList {
     }
 
     private static @Nullable String reasonFor(
-            @Nullable Problem problem, Optional<Head> head, Whereabouts open, Nodes nodes) {
+            @Nullable Problem problem, Optional<Head> head, BoardLocations open, Nodes nodes) {
         return switch (problem) {
             case LATE -> nodes.whySavesAreLate();
             case DEGRADED -> "On " + String.join(", ", open.degradedOn());

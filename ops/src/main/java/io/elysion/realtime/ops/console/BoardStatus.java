@@ -94,7 +94,8 @@ final class BoardStatus {
         Optional<Head> head = headOf(board);
         List<Parked> parts = parkedOf(board);
         Nodes nodes = Nodes.read(reports);
-        Whereabouts open = Whereabouts.of(List.of(board), nodes, reports).getOrDefault(board, Whereabouts.NOWHERE);
+        BoardLocations open =
+                BoardLocations.of(List.of(board), nodes, reports).getOrDefault(board, BoardLocations.NOWHERE);
         Long bytes = Futures.await(index.sizeOf(board)).orElse(null);
         if (bytes == null && head.isEmpty() && parts.isEmpty() && open.nodes().isEmpty()) {
             bytes = stored.sizeOf(board)
@@ -130,9 +131,9 @@ final class BoardStatus {
                 parts);
     }
 
-    private static List<Person> peopleOf(Whereabouts open) {
+    private static List<Person> peopleOf(BoardLocations open) {
         return open.nodes().stream()
-                .flatMap(on -> on.sheet().named().stream()
+                .flatMap(on -> on.boardReport().named().stream()
                         .map(person -> new Person(
                                 person.user(),
                                 on.node().report().name(),

@@ -43,7 +43,7 @@ public final class Console implements AutoCloseable {
             Map<Namespace, DocumentType> types,
             Storages storages,
             Fleet fleet,
-            Vitals vitals,
+            NodeReporter reporter,
             Trend trend,
             Operator operator,
             Scheduler scheduler) {
@@ -57,7 +57,7 @@ public final class Console implements AutoCloseable {
                 scripts.namespaces(),
                 new OperatorTokens(settings.tokenSecret()),
                 pages,
-                new FleetController(new FleetView(scripts, reports, fleet.node(), vitals), trend),
+                new FleetController(new FleetView(scripts, reports, fleet.node(), reporter), trend),
                 new BoardList(scripts, index, reports, limits),
                 stored,
                 status,

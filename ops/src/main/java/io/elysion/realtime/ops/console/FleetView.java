@@ -59,23 +59,23 @@ final class FleetView {
     private final Namespaces namespaces;
     private final FleetReports reports;
     private final String ownId;
-    private final Vitals vitals;
+    private final NodeReporter reporter;
 
-    FleetView(BoardScripts scripts, FleetReports reports, String ownId, Vitals vitals) {
+    FleetView(BoardScripts scripts, FleetReports reports, String ownId, NodeReporter reporter) {
         this.redis = scripts.redis();
         this.saveQueue = scripts.ports().saveQueue();
         this.parked = scripts.ports().parked();
         this.namespaces = scripts.namespaces();
         this.reports = reports;
         this.ownId = ownId;
-        this.vitals = vitals;
+        this.reporter = reporter;
     }
 
     Overview now() {
         try {
             return fromRedis();
         } catch (RedisUnavailableException e) {
-            NodeReport own = vitals.report();
+            NodeReport own = reporter.report();
             return new Overview(
                     List.of(new Node(ownId, own, null)),
                     null,
@@ -122,7 +122,7 @@ final class FleetView {
         return nodes.running().stream()
                 .filter(node -> node.report().degradedBoards() > 0)
                 .flatMap(node -> Futures.await(reports.attendance(node.id(), namespaces)).entrySet().stream())
-                .filter(sheet -> sheet.getValue().hasUnloggedEdits())
+                .filter(boardReport -> boardReport.getValue().hasUnloggedEdits())
                 .map(Map.Entry::getKey)
                 .distinct()
                 .count();

@@ -35,7 +35,7 @@ final class PrivateRedis {
             """;
 
     private static final String CONFIG = "redis.conf";
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
     private static final Duration POLL = Duration.ofMillis(20);
 
     private final Path folder;
@@ -94,7 +94,7 @@ final class PrivateRedis {
                 .redirectOutput(log.toFile())
                 .start();
         supervisor = process;
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!new String(Files.readAllBytes(log), UTF_8).contains("Ready to accept connections")) {
             if (process.waitFor(POLL.toMillis(), TimeUnit.MILLISECONDS) || System.nanoTime() - deadline > 0) {
                 throw new StartRefusedException("redis-server did not start. The reason is in " + log + ".");
@@ -106,10 +106,7 @@ final class PrivateRedis {
     void stop() throws IOException {
         if (supervisor != null) {
             supervisor.getOutputStream().close();
-            supervisor
-                    .onExit()
-                    .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                    .join();
+            supervisor.onExit().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
         }
     }
 
@@ -117,7 +114,7 @@ final class PrivateRedis {
     private void endLeftover() throws IOException, InterruptedException {
         Optional<ProcessHandle> leftover = lastPid().flatMap(ProcessHandle::of).filter(this::runsOurConfig);
         leftover.ifPresent(ProcessHandle::destroy);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (leftover.filter(this::runsOurConfig).isPresent()) {
             if (System.nanoTime() - deadline > 0) {
                 throw new StartRefusedException("The redis-server of an earlier run does not end. Its process id is "

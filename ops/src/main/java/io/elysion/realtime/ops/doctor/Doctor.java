@@ -116,9 +116,10 @@ public final class Doctor {
     }
 
     private static String describe(Settings settings) {
-        List<String> doors = new ArrayList<>();
-        settings.documents().ifPresent(documents -> doors.add(documents.plainDocs() ? "/yjs, /docs" : "/yjs"));
-        settings.codeSync().ifPresent(codeSync -> doors.add("/rooms"));
-        return "Role " + settings.role().name().toLowerCase(Locale.ROOT) + ", for " + String.join(", ", doors) + ".";
+        List<String> endpoints = new ArrayList<>();
+        settings.documents().ifPresent(documents -> endpoints.add(documents.plainDocs() ? "/yjs, /docs" : "/yjs"));
+        settings.codeSync().ifPresent(codeSync -> endpoints.add("/rooms"));
+        return "Role " + settings.role().name().toLowerCase(Locale.ROOT) + ", for " + String.join(", ", endpoints)
+                + ".";
     }
 }

@@ -37,8 +37,9 @@ final class SecretsCheck {
             }
             keys.put(OPERATORS_KEY, settings.console().tokenSecret());
         } else if (!settings.console().address().getAddress().isLoopbackAddress()) {
-            findings.add(Check.SECRETS.warning("The console is on the network, and whoever holds the key of a door can"
-                    + " make operators' tokens: set " + OPERATORS_KEY + "."));
+            findings.add(
+                    Check.SECRETS.warning("The console is on the network, and whoever holds the key of an endpoint can"
+                            + " make operators' tokens: set " + OPERATORS_KEY + "."));
         }
         keys.forEach((name, key) -> {
             if (looksMadeUp(key.value())) {
@@ -48,7 +49,7 @@ final class SecretsCheck {
         });
         // With it, row security hides every room, and Supabase reports no error.
         if (settings.codeSync()
-                .filter(door -> door.serverKey().value().startsWith("sb_publishable_"))
+                .filter(codeSync -> codeSync.serverKey().value().startsWith("sb_publishable_"))
                 .isPresent()) {
             findings.add(Check.SECRETS.failed(
                     "Supabase's key is the publishable one: set SUPABASE_SECRET_KEY to a secret key."));

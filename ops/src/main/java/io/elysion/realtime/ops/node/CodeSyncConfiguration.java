@@ -18,7 +18,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
-/** The door {@code /rooms}. */
+/** The endpoint {@code /rooms}. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(CodeSyncConfiguration.IsOn.class)
 class CodeSyncConfiguration {
@@ -28,7 +28,7 @@ class CodeSyncConfiguration {
         this.settings = node.codeSync().orElseThrow();
     }
 
-    @Bean(initMethod = "keepSeats")
+    @Bean(initMethod = "startHeartbeat")
     Rooms rooms(Boards boards, DocumentTypes types, Redis redis, Scheduler scheduler, MeterRegistry registry) {
         RoomLimits limits = new RoomLimits(
                 settings.maxConnectionsPerUser(),
@@ -48,7 +48,7 @@ class CodeSyncConfiguration {
     }
 
     @Bean
-    CodeSyncEndpoint codeSyncDoor(Sockets sockets, Rooms rooms) {
+    CodeSyncEndpoint codeSyncEndpoint(Sockets sockets, Rooms rooms) {
         return new CodeSyncEndpoint(sockets, settings.allowedOrigins(), rooms);
     }
 

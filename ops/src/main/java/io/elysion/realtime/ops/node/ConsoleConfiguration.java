@@ -2,8 +2,8 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.ops.console.Console;
+import io.elysion.realtime.ops.console.NodeReporter;
 import io.elysion.realtime.ops.console.Trend;
-import io.elysion.realtime.ops.console.Vitals;
 import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.projection.inspect.Operator;
 import io.elysion.realtime.projection.store.Storages;
@@ -23,8 +23,8 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class ConsoleConfiguration {
     @Bean
-    Vitals vitals(Settings settings, Fleet fleet, Storages storages, MeterRegistry registry) {
-        return new Vitals(settings, fleet.attendance(), storages, registry);
+    NodeReporter reporter(Settings settings, Fleet fleet, Storages storages, MeterRegistry registry) {
+        return new NodeReporter(settings, fleet.attendance(), storages, registry);
     }
 
     @Bean
@@ -44,7 +44,7 @@ class ConsoleConfiguration {
             BoardIndex index,
             DocumentTypes types,
             Fleet fleet,
-            Vitals vitals,
+            NodeReporter reporter,
             Trend trend,
             Operator operator,
             Scheduler scheduler) {
@@ -55,7 +55,7 @@ class ConsoleConfiguration {
                 types.available(),
                 types.storages(),
                 fleet,
-                vitals,
+                reporter,
                 trend,
                 operator,
                 scheduler);
@@ -76,10 +76,10 @@ class ConsoleConfiguration {
     /** The public port is bound first, so the console's default never takes it. */
     @Bean
     ApplicationListener<WebServerInitializedEvent> consoleOpener(
-            Console console, Fleet fleet, Vitals vitals, Trend trend) {
+            Console console, Fleet fleet, NodeReporter reporter, Trend trend) {
         return started -> {
-            vitals.servesOn(started.getWebServer().getPort());
-            fleet.reportWith(vitals::report);
+            reporter.servesOn(started.getWebServer().getPort());
+            fleet.reportWith(reporter::report);
             trend.start();
             console.open();
         };

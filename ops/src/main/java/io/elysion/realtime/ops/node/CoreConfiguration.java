@@ -24,7 +24,7 @@ import java.time.Duration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The log and the two sides, which every door shares. */
+/** The log and the two sides, which every endpoint shares. */
 @Configuration(proxyBeanMethods = false)
 class CoreConfiguration {
     private static final Duration LONGEST_POLL = Duration.ofSeconds(1);

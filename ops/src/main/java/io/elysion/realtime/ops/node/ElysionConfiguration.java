@@ -27,7 +27,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
-/** The door {@code /yjs}, and the routes that Elysion's backend calls. */
+/** The endpoint {@code /yjs}, and the routes that Elysion's backend calls. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(ElysionConfiguration.IsOn.class)
 class ElysionConfiguration {
@@ -62,7 +62,7 @@ class ElysionConfiguration {
     }
 
     @Bean
-    ElysionEndpoint elysionDoor(Sockets sockets, Membership membership) {
+    ElysionEndpoint elysionEndpoint(Sockets sockets, Membership membership) {
         SizeLimits limits = new SizeLimits(settings.maxUpdateBytes(), documents.maxDocumentBytes(), redis, refused);
         return new ElysionEndpoint(sockets, tokens, elysionBoards, membership, limits);
     }

@@ -19,7 +19,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 
-/** The door {@code /docs}, with its HTTP routes. */
+/** The endpoint {@code /docs}, with its HTTP routes. */
 @Configuration(proxyBeanMethods = false)
 @Conditional(PlainConfiguration.IsOn.class)
 class PlainConfiguration {
@@ -36,7 +36,7 @@ class PlainConfiguration {
     }
 
     @Bean
-    PlainEndpoint plainDoor(Sockets sockets) {
+    PlainEndpoint plainEndpoint(Sockets sockets) {
         return new PlainEndpoint(
                 sockets, tokens, documents, settings.maxDocumentBytes(), settings.socketMaxAge(), refused);
     }

@@ -46,7 +46,7 @@ final class SidesLifecycle implements SmartLifecycle {
         return isRunning;
     }
 
-    /** After the doors have stopped admitting, and before the web server stops. */
+    /** After the endpoints have stopped admitting, and before the web server stops. */
     @Override
     public int getPhase() {
         return DEFAULT_PHASE - 1;

@@ -8,7 +8,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** The WebSocket transport, which every door shares. */
+/** The WebSocket transport, which every endpoint shares. */
 @Configuration(proxyBeanMethods = false)
 class SocketConfiguration {
     @Bean

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The door {@code /rooms}.
+ * The endpoint {@code /rooms}.
  *
  * @param supabase has no trailing slash
  * @param allowedOrigins spelled as browsers send them: lower case, without a default port

@@ -48,7 +48,7 @@ public record ConsoleSettings(InetSocketAddress address, boolean isPortChosen, S
                         .map(ConsoleSettings::derivedFrom));
     }
 
-    /** A key of its own, so that no token for a door can pass as an operator's, whatever its claims. */
+    /** A key of its own, so that no token for an endpoint can pass as an operator's, whatever its claims. */
     public static Secret derivedFrom(Secret secret) {
         try {
             Mac mac = Mac.getInstance("HmacSHA256");

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * What the door {@code /yjs} needs beyond the {@link DocumentSettings}.
+ * What the endpoint {@code /yjs} needs beyond the {@link DocumentSettings}.
  *
  * @param internalSecret always present with the HTTP store; without it the backend's routes are off
  * @param compactThresholdBytes zero turns compaction off

@@ -100,8 +100,8 @@ public record Settings(
                 codeSync,
                 ConsoleSettings.read(variables, port),
                 LogSettings.read(variables));
-        elysion.ifPresent(door -> variables.requireAtMost(
-                "MAX_UPDATE_BYTES", door.maxUpdateBytes(), "MAX_UNSAVED_LOG_BYTES", settings.maxUnsavedLogBytes()));
+        elysion.ifPresent(given -> variables.requireAtMost(
+                "MAX_UPDATE_BYTES", given.maxUpdateBytes(), "MAX_UNSAVED_LOG_BYTES", settings.maxUnsavedLogBytes()));
         variables.refuseIfProblems();
         return settings;
     }

@@ -98,7 +98,7 @@ class WebApplicationTest {
     }
 
     @Test
-    void answersAsCodeSyncDoesWhenThatIsTheOnlyDoor() throws IOException {
+    void answersAsCodeSyncDoesWhenThatIsTheOnlyEndpoint() throws IOException {
         try (WebApplication rooms = start(codeSync(), 0, Routes.class)) {
             assertThat(exchange(rooms, "GET /health HTTP/1.0"))
                     .contains("Content-Type: application/json\r\n", "Cache-Control: no-store\r\n")

@@ -45,7 +45,7 @@ class SettingsTest {
     }
 
     @Test
-    void theConsoleIsOnLoopbackAndHasAKeyOfItsOwnWhicheverDoorIsOn() {
+    void theConsoleIsOnLoopbackAndHasAKeyOfItsOwnWhicheverEndpointIsOn() {
         ConsoleSettings console = Settings.from(elysion()).console();
         String chosen = "k".repeat(32);
 

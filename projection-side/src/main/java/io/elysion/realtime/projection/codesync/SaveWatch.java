@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.codesync;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.projection.store.Save;
@@ -11,10 +10,10 @@ import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,14 +36,14 @@ final class SaveWatch {
     private record Written(byte[] state, long revision) {}
 
     private final SupabaseStore store;
- private final Scheduler scheduler;
+    private final Scheduler scheduler;
     private final Cache<BoardId, Written> kept = Caffeine.newBuilder()
             .maximumWeight(MAX_KEPT_BYTES)
             .<BoardId, Written>weigher((room, written) -> written.state().length + 256)
             .build();
 
     SaveWatch(SupabaseStore store, Scheduler scheduler) {
- this.scheduler = scheduler;
+        this.scheduler = scheduler;
         this.store = store;
     }
 
@@ -56,14 +55,14 @@ final class SaveWatch {
 
     private void watch(BoardId room, long revision) {
         scheduler.sleep(FIRST_LOOK);
-            look(room, revision);
-            for (int looks = 0; looks < MAX_FAILED_LOOKS && find(room, revision) != null; looks++) {
-                scheduler.sleep(LAST_LOOK);
-                if (look(room, revision)) {
-                    break;
-                }
+        look(room, revision);
+        for (int looks = 0; looks < MAX_FAILED_LOOKS && find(room, revision) != null; looks++) {
+            scheduler.sleep(LAST_LOOK);
+            if (look(room, revision)) {
+                break;
             }
-        
+        }
+
         kept.asMap().computeIfPresent(room, (same, written) -> written.revision() == revision ? null : written);
     }
 
@@ -103,9 +102,12 @@ final class SaveWatch {
 
     /** Takes a last look at every save. */
     void close() {
-        scheduler.awaitAll(Map.copyOf(kept.asMap()).entrySet().stream()
+        scheduler.awaitAll(
+                Map.copyOf(kept.asMap()).entrySet().stream()
                         .map(save -> CompletableFuture.runAsync(
-                                () -> look(save.getKey(), save.getValue().revision()), scheduler::executeBlocking)).toList(), CLOSE_DEADLINE);
+                                () -> look(save.getKey(), save.getValue().revision()), scheduler::executeBlocking))
+                        .toList(),
+                CLOSE_DEADLINE);
         kept.invalidateAll();
     }
 }

@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.codesync;
 
-import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.projection.store.DocumentStore;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
@@ -12,6 +11,7 @@ import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

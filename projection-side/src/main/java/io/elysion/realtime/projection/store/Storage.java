@@ -25,7 +25,7 @@ public record Storage(GuardedStore store, @Nullable GenerationKey generationKey,
     /** Reads a board from the store. The caller owns the replica. */
     public Documents.Stored read(BoardId board, Author cause) {
         return openUnlessItMustWait(board, cause).orElseGet(() -> {
-            Job.current().ifPresent(Job::awaitFloor);
+            Job.current().ifPresent(Job::awaitExclusiveTurn);
             return open(store.load(board, cause.requestId()).orElse(null));
         });
     }

@@ -1,6 +1,5 @@
 package io.elysion.realtime.projection.codesync;
 
-import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -15,6 +14,7 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Seed;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.port.StoreException;
+import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.elysion.realtime.shared.testing.TestPostgres;
 import java.io.IOException;
 import java.sql.SQLException;

@@ -46,7 +46,7 @@ public final class BackendHttp implements AutoCloseable {
      * @throws BackendException if it is late, too long or cut off, or the backend cannot be reached
      */
     public BackendResponse send(BackendRequest request) {
-        LentBody sent = request.lendBody();
+        ReleasableBody sent = request.releasableBody();
         BoundedBody body = new BoundedBody(request.maxResponseBytes());
         // A request's own timeout would end with the headers of the response.
         Future<HttpResponse<Void>> call = http.sendAsync(request.toHttp(baseUrl, sent), head -> body);

@@ -78,13 +78,13 @@ public final class BackendRequest {
         return maxResponseBytes;
     }
 
-    LentBody lendBody() {
-        return new LentBody(body);
+    ReleasableBody releasableBody() {
+        return new ReleasableBody(body);
     }
 
-    HttpRequest toHttp(String baseUrl, LentBody lent) {
+    HttpRequest toHttp(String baseUrl, ReleasableBody content) {
         http.uri(URI.create(baseUrl + path + query));
-        return (method.equals("GET") ? http.GET() : http.method(method, lent.publisher())).build();
+        return (method.equals("GET") ? http.GET() : http.method(method, content.publisher())).build();
     }
 
     private static String segment(String text) {

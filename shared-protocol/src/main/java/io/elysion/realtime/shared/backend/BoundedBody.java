@@ -79,7 +79,7 @@ final class BoundedBody implements BodySubscriber<Void> {
     /** If it hung up because other jobs hold large documents, waits for them. Returns whether to ask again. */
     boolean awaitTurn() {
         if (isOutOfTurn) {
-            job.ifPresent(Job::awaitFloor);
+            job.ifPresent(Job::awaitExclusiveTurn);
         }
         return isOutOfTurn;
     }

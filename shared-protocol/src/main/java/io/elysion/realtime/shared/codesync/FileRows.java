@@ -28,8 +28,8 @@ public record FileRows(Supabase supabase) {
         return ids;
     }
 
-    public void forEach(String room, Consumer<Row> visitor) {
-        supabase.forEachRow(TABLE, "id,code", filesOf(room), FILES_PER_PAGE, row -> visitor.accept(read(row)));
+    public void forEach(String room, Consumer<Row> action) {
+        supabase.forEachRow(TABLE, "id,code", filesOf(room), FILES_PER_PAGE, row -> action.accept(read(row)));
     }
 
     public Optional<Row> find(String room, String file) {

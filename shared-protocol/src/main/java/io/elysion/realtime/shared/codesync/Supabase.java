@@ -49,11 +49,11 @@ public final class Supabase implements AutoCloseable {
     }
 
     /**
-     * Visits all rows whose columns have these values, by {@code id}, which must be among the columns. A project cuts
+     * Reads all rows whose columns have these values, by {@code id}, which must be among the columns. A project cuts
      * answers short without saying so, so only an empty page is the last.
      */
     public void forEachRow(
-            String table, String columns, Map<String, String> where, int pageRows, Consumer<JsonNode> visitor) {
+            String table, String columns, Map<String, String> where, int pageRows, Consumer<JsonNode> action) {
         String last = null;
         while (true) {
             BackendRequest request =
@@ -62,7 +62,7 @@ public final class Supabase implements AutoCloseable {
             if (page.isEmpty()) {
                 return;
             }
-            page.forEach(visitor);
+            page.forEach(action);
             String previous = last;
             last = page.getLast().required("id").stringValue();
             if (last.equals(previous)) {

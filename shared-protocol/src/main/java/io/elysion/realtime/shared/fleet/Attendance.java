@@ -32,7 +32,7 @@ public final class Attendance {
     public record Degraded(boolean saved, @Nullable Instant savedAt) {}
 
     /** A board on one node: how many sockets it has, and the first of them. */
-    public record Sheet(
+    public record BoardReport(
             int count, List<Attendee> named, @Nullable Degraded degraded) {
 
         /** Whether the node has edits that are in neither the log nor the store. */
@@ -100,24 +100,25 @@ public final class Attendance {
             mustStartOver = false;
         }
         for (int from = 0; from == 0 || from < boards.size(); from += BOARDS_PER_CALL) {
-            Map<BoardId, String> sheets = new HashMap<>();
+            Map<BoardId, String> boardReports = new HashMap<>();
             for (BoardId board : boards.subList(from, Math.min(from + BOARDS_PER_CALL, boards.size()))) {
-                Sheet sheet = sheetOf(board);
-                sheets.put(
+                BoardReport boardReport = reportOf(board);
+                boardReports.put(
                         board,
-                        sheet.count() == 0 && sheet.degraded() == null
+                        boardReport.count() == 0 && boardReport.degraded() == null
                                 ? ""
-                                : JsonMapper.shared().writeValueAsString(sheet));
+                                : JsonMapper.shared().writeValueAsString(boardReport));
             }
-            if (!Futures.await(heartbeats.attend(node, replaces && from == 0, sheets))) {
+            if (!Futures.await(heartbeats.attend(node, replaces && from == 0, boardReports))) {
                 startOver();
                 return;
             }
         }
     }
 
-    private synchronized Sheet sheetOf(BoardId board) {
+    private synchronized BoardReport reportOf(BoardId board) {
         List<Attendee> all = present.getOrDefault(board, List.of());
-        return new Sheet(all.size(), List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))), degraded.get(board));
+        return new BoardReport(
+                all.size(), List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))), degraded.get(board));
     }
 }

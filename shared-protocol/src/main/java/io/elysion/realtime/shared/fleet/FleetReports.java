@@ -68,32 +68,32 @@ public final class FleetReports {
                 .thenApply(identity -> Optional.ofNullable(identity).map(bytes -> new String(bytes, UTF_8)));
     }
 
-    /** Every board that has guests on the node, or is degraded there. */
-    public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node, Namespaces namespaces) {
+    /** Every board that has sockets on the node, or is degraded there. */
+    public CompletableFuture<Map<BoardId, Attendance.BoardReport>> attendance(String node, Namespaces namespaces) {
         return redis.call(commands -> commands.hgetall(RedisHeartbeats.attendanceOf(node)))
-                .thenApply(sheets -> {
-                    Map<BoardId, Attendance.Sheet> known = new HashMap<>();
-                    sheets.forEach(
-                            (id, sheet) -> namespaces.parse(id).ifPresent(board -> known.put(board, sheetOf(sheet))));
+                .thenApply(boardReports -> {
+                    Map<BoardId, Attendance.BoardReport> known = new HashMap<>();
+                    boardReports.forEach((id, boardReport) ->
+                            namespaces.parse(id).ifPresent(board -> known.put(board, reportOf(boardReport))));
                     return known;
                 });
     }
 
-    /** Those of the boards that have guests on the node, or are degraded there. */
-    public CompletableFuture<Map<BoardId, Attendance.Sheet>> attendance(String node, List<BoardId> boards) {
+    /** Those of the boards that have sockets on the node, or are degraded there. */
+    public CompletableFuture<Map<BoardId, Attendance.BoardReport>> attendance(String node, List<BoardId> boards) {
         if (boards.isEmpty()) {
             return CompletableFuture.completedFuture(Map.of());
         }
         String[] fields = boards.stream().map(BoardId::toString).toArray(String[]::new);
         return redis.call(commands -> commands.hmget(RedisHeartbeats.attendanceOf(node), fields))
-                .thenApply(sheets -> IntStream.range(0, fields.length)
+                .thenApply(boardReports -> IntStream.range(0, fields.length)
                         .boxed()
-                        .filter(i -> sheets.get(i).hasValue())
+                        .filter(i -> boardReports.get(i).hasValue())
                         .collect(Collectors.toMap(
-                                boards::get, i -> sheetOf(sheets.get(i).getValue()))));
+                                boards::get, i -> reportOf(boardReports.get(i).getValue()))));
     }
 
-    private static Attendance.Sheet sheetOf(byte[] json) {
-        return JSON.readValue(json, Attendance.Sheet.class);
+    private static Attendance.BoardReport reportOf(byte[] json) {
+        return JSON.readValue(json, Attendance.BoardReport.class);
     }
 }

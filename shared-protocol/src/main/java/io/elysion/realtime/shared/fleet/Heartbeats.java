@@ -46,9 +46,9 @@ public interface Heartbeats {
     /**
      * Records who is on the node's boards. Answers false if what the changes build on is gone.
      *
-     * @param sheets JSON by board, or an empty text to remove the board
+     * @param boardReports JSON by board, or an empty text to remove the board
      */
-    CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> sheets);
+    CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> boardReports);
 
     /** The node stops with nothing left behind, so its silence is no outage. */
     CompletableFuture<?> leave(String node);

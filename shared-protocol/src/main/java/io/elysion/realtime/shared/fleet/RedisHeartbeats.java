@@ -42,9 +42,9 @@ public record RedisHeartbeats(Redis redis) implements Heartbeats {
     }
 
     @Override
-    public CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> sheets) {
+    public CompletableFuture<Boolean> attend(String node, boolean replacesAll, Map<BoardId, String> boardReports) {
         List<Object> arguments = new ArrayList<>(List.of(OUTAGE_MEMORY.toMillis(), replacesAll));
-        sheets.forEach((board, sheet) -> Collections.addAll(arguments, board, sheet));
+        boardReports.forEach((board, boardReport) -> Collections.addAll(arguments, board, boardReport));
         return redis.run(ATTEND, List.of(attendanceOf(node)), arguments).thenApply(reply -> reply.number(0) == 1);
     }
 

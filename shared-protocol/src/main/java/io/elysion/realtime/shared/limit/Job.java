@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One load or save. Its size shows only on the way, deep in a store or the engine, so it is bound to its thread. Small
- * jobs never wait. Larger ones run side by side as far as a pool allows, and beyond that one at a time has the floor.
+ * jobs never wait. Larger ones run side by side as far as a pool allows, and beyond that they run one at a time.
  */
 public final class Job implements AutoCloseable {
     private static final int FREE_KIB = 1024;
@@ -17,7 +17,7 @@ public final class Job implements AutoCloseable {
     private final MemoryBudget budget;
     private final LongConsumer onGrowth;
     private int pooledKib;
-    private boolean hasFloor;
+    private boolean isExclusive;
     private boolean isOver;
 
     Job(MemoryBudget budget, LongConsumer onGrowth) {
@@ -52,13 +52,13 @@ public final class Job implements AutoCloseable {
 
     public void awaitTurn(long bytes) {
         if (!tryTurn(bytes)) {
-            budget.floor.acquireUninterruptibly();
-            tookFloor();
+            budget.exclusiveTurn.acquireUninterruptibly();
+            becomeExclusive();
         }
     }
 
     /** For a job that {@link #tryTurn} has turned down, and that has let go of what it was reading. */
-    public void awaitFloor() {
+    public void awaitExclusiveTurn() {
         leavePool();
         awaitTurn(TOO_LARGE_FOR_ANY_POOL);
     }
@@ -66,21 +66,21 @@ public final class Job implements AutoCloseable {
     /** Whether the job may hold this much without waiting. Any thread may ask. */
     public synchronized boolean tryTurn(long bytes) {
         int lackingKib = (int) (bytes >> 10) - FREE_KIB - pooledKib;
-        if (hasFloor || isOver || lackingKib <= 0) {
+        if (isExclusive || isOver || lackingKib <= 0) {
             return true;
         }
         if (budget.poolKib.tryAcquire(lackingKib)) {
             pooledKib += lackingKib;
             return true;
         }
-        if (!budget.floor.hasQueuedThreads() && budget.floor.tryAcquire()) {
-            tookFloor();
+        if (!budget.exclusiveTurn.hasQueuedThreads() && budget.exclusiveTurn.tryAcquire()) {
+            becomeExclusive();
         }
-        return hasFloor;
+        return isExclusive;
     }
 
-    private synchronized void tookFloor() {
-        hasFloor = true;
+    private synchronized void becomeExclusive() {
+        isExclusive = true;
         leavePool();
     }
 
@@ -93,8 +93,8 @@ public final class Job implements AutoCloseable {
     public synchronized void close() {
         isOver = true;
         leavePool();
-        if (hasFloor) {
-            budget.floor.release();
+        if (isExclusive) {
+            budget.exclusiveTurn.release();
         }
     }
 }

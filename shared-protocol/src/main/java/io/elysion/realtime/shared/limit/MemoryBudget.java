@@ -26,10 +26,10 @@ public final class MemoryBudget {
     private static final long MAX_SHARE_BYTES = 200L << 20;
 
     private static final long IDLE_UNLOAD_PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
-    private static final long IDLE_UNLOAD_PATIENCE_MS = 2000;
+    private static final long IDLE_UNLOAD_TIMEOUT_MS = 2000;
 
     final Semaphore poolKib;
-    final Semaphore floor = new Semaphore(1, true);
+    final Semaphore exclusiveTurn = new Semaphore(1, true);
 
     private final long total;
     private final LongSupplier inUse;
@@ -117,7 +117,7 @@ public final class MemoryBudget {
     void unloadIdleAndWait() {
         unloadIdleBoards
                 .get()
-                .completeOnTimeout(null, IDLE_UNLOAD_PATIENCE_MS, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(null, IDLE_UNLOAD_TIMEOUT_MS, TimeUnit.MILLISECONDS)
                 .join();
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record Edit(Kind kind, Author author, byte[] update) {
 
     public enum Kind {
-        /** From a client, through a door. */
+        /** From a client. */
         EDIT,
         /** From a client's sync reply, which may pass on what others wrote. */
         SYNCED,

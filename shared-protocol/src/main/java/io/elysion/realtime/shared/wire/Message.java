@@ -13,6 +13,6 @@ public sealed interface Message {
 
     record QueryAwareness() implements Message {}
 
-    /** A type that only a door can know. */
+    /** A type that y-protocols does not define. The session's policy may know it. */
     record Other(long type, Lib0Reader payload) implements Message {}
 }

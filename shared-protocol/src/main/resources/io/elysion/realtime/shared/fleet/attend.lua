@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Writes the guests of a node's boards. Returns 0 if the hash that the changes build on is gone.
+-- Records who is on a node's boards. Returns 0 if the hash that the changes build on is gone.
 local HASH, lifetime, replaces = KEYS[1], ARGV[1], ARGV[2] == 'true'
 if replaces then
   redis.call('DEL', HASH)

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 
 /** This node's report to the fleet. */
-public final class Vitals {
+public final class NodeReporter {
     private static final double NANOS_PER_SECOND = 1e9;
     private static final String UNNAMED = "unnamed";
 
@@ -25,13 +25,13 @@ public final class Vitals {
     private volatile int port;
     /** A slow name server must not hold up the start, or a heartbeat. */
     private final CompletableFuture<String> host =
-            CompletableFuture.supplyAsync(Vitals::hostName, Thread::startVirtualThread);
+            CompletableFuture.supplyAsync(NodeReporter::hostName, Thread::startVirtualThread);
 
     private long countedAt = System.nanoTime();
     private double entries;
     private double editsPerSecond;
 
-    public Vitals(Settings settings, Attendance attendance, Storages storages, MeterRegistry meters) {
+    public NodeReporter(Settings settings, Attendance attendance, Storages storages, MeterRegistry meters) {
         this.settings = settings;
         this.attendance = attendance;
         this.storages = storages;

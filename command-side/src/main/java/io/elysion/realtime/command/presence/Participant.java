@@ -6,7 +6,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One socket in a board's presence, with the Yjs client ids that it has announced. */
-public final class Seat {
+public final class Participant {
     final @Nullable String user;
     private final UnaryOperator<String> presentation;
     final Set<Long> clients = new HashSet<>(2);
@@ -19,7 +19,7 @@ public final class Seat {
     boolean isRewritten;
 
     /** @param presentation turns a state that the client sent into the one that others see */
-    public Seat(@Nullable String user, UnaryOperator<String> presentation) {
+    public Participant(@Nullable String user, UnaryOperator<String> presentation) {
         this.user = user;
         this.presentation = presentation;
     }

@@ -1,7 +1,7 @@
 #!lua
--- Adds a seat to a user's set and a room's. Returns 0, or which of the two is full: 1 or 2.
+-- Adds a slot to a user's set and a room's. Returns 0, or which of the two is full: 1 or 2.
 local nodes = KEYS[3]
-local node, seat, lifetime = unpack(ARGV, 3)
+local node, slot, lifetime = unpack(ARGV, 3)
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 
@@ -16,7 +16,7 @@ for i = 1, 2 do
     for _, taken in ipairs(redis.call('SMEMBERS', KEYS[i])) do
       if not is_alive(taken:match('^[^/]*')) then
         redis.call('SREM', KEYS[i], taken)
-      elseif taken ~= seat then
+      elseif taken ~= slot then
         others = others + 1
       end
     end
@@ -25,7 +25,7 @@ for i = 1, 2 do
 end
 
 for i = 1, 2 do
-  redis.call('SADD', KEYS[i], seat)
+  redis.call('SADD', KEYS[i], slot)
   redis.call('PEXPIRE', KEYS[i], lifetime)
 end
 return { 0 }

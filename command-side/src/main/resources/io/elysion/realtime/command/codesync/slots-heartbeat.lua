@@ -1,5 +1,5 @@
 #!lua
--- Keeps a node's seats counting. Returns 1 if the node was not known as alive, so that its seats may be missing.
+-- Keeps a node's slots counting. Returns 1 if the node was not known as alive, so that its slots may be missing.
 local nodes = KEYS[1]
 local former, node, lifetime = unpack(ARGV)
 local time = redis.call('TIME')

@@ -18,20 +18,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the nodes that have one board open last reported of it. */
-record Whereabouts(List<OnNode> nodes) {
-    static final Whereabouts NOWHERE = new Whereabouts(List.of());
+record BoardLocations(List<OnNode> nodes) {
+    static final BoardLocations NOWHERE = new BoardLocations(List.of());
 
-    record OnNode(Member node, Attendance.Sheet sheet) {}
+    record OnNode(Member node, Attendance.BoardReport boardReport) {}
 
     /** Boards that no node has open are left out. */
-    static Map<BoardId, Whereabouts> of(List<BoardId> boards, Nodes nodes, FleetReports reports) {
-        Map<Member, CompletableFuture<Map<BoardId, Attendance.Sheet>>> asked = new LinkedHashMap<>();
+    static Map<BoardId, BoardLocations> of(List<BoardId> boards, Nodes nodes, FleetReports reports) {
+        Map<Member, CompletableFuture<Map<BoardId, Attendance.BoardReport>>> asked = new LinkedHashMap<>();
         nodes.servingClients().forEach(node -> asked.put(node, reports.attendance(node.id(), boards)));
-        Map<BoardId, Whereabouts> found = new HashMap<>();
-        asked.forEach((node, sheets) -> Futures.await(sheets)
-                .forEach((board, sheet) -> found.computeIfAbsent(board, key -> new Whereabouts(new ArrayList<>()))
+        Map<BoardId, BoardLocations> found = new HashMap<>();
+        asked.forEach((node, boardReports) -> Futures.await(boardReports)
+                .forEach((board, boardReport) -> found.computeIfAbsent(
+                                board, key -> new BoardLocations(new ArrayList<>()))
                         .nodes
-                        .add(new OnNode(node, sheet))));
+                        .add(new OnNode(node, boardReport))));
         return found;
     }
 
@@ -39,19 +40,19 @@ record Whereabouts(List<OnNode> nodes) {
     int connections() {
         return nodes.stream()
                 .filter(on -> !on.node.isSilent())
-                .mapToInt(on -> on.sheet.count())
+                .mapToInt(on -> on.boardReport.count())
                 .sum();
     }
 
     /** The sockets that silent nodes had when they last reported. */
     int silentConnections() {
-        return nodes.stream().mapToInt(on -> on.sheet.count()).sum() - connections();
+        return nodes.stream().mapToInt(on -> on.boardReport.count()).sum() - connections();
     }
 
     /** The running nodes that serve the board without its log. */
     List<String> degradedOn() {
         return nodes.stream()
-                .filter(on -> !on.node.isSilent() && on.sheet.degraded() != null)
+                .filter(on -> !on.node.isSilent() && on.boardReport.degraded() != null)
                 .map(on -> on.node.report().name())
                 .toList();
     }
@@ -65,14 +66,15 @@ record Whereabouts(List<OnNode> nodes) {
 
     /** Whether there may be unsaved edits that the log does not count. */
     boolean mayHoldUnloggedEdits() {
-        return nodes.stream().anyMatch(on -> on.node.isSilent() || on.sheet.hasUnloggedEdits());
+        return nodes.stream().anyMatch(on -> on.node.isSilent() || on.boardReport.hasUnloggedEdits());
     }
 
     /** A degraded board's saves do not show in its head. */
     @Nullable
     Instant lastSave(Optional<Head> head) {
         Stream<Instant> direct = nodes.stream()
-                .flatMap(on -> Optional.ofNullable(on.sheet.degraded()).map(Attendance.Degraded::savedAt).stream());
+                .flatMap(on ->
+                        Optional.ofNullable(on.boardReport.degraded()).map(Attendance.Degraded::savedAt).stream());
         return Stream.concat(head.map(Head::savedAt).stream(), direct)
                 .max(Instant::compareTo)
                 .orElse(null);

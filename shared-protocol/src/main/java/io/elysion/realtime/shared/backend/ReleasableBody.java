@@ -8,11 +8,11 @@ import java.net.http.HttpRequest.BodyPublishers;
  * A request body that lets go of its bytes after the call. The JDK's client keeps a pooled connection's last request, so
  * with {@code BodyPublishers.ofByteArray} every idle connection would hold a whole document.
  */
-final class LentBody implements AutoCloseable {
+final class ReleasableBody implements AutoCloseable {
 
     private volatile byte[] bytes;
 
-    LentBody(byte[] bytes) {
+    ReleasableBody(byte[] bytes) {
         this.bytes = bytes;
     }
 
@@ -38,12 +38,12 @@ final class LentBody implements AutoCloseable {
 
         @Override
         public int read(byte[] into, int offset, int length) {
-            byte[] lent = bytes;
-            if (position >= lent.length) {
+            byte[] body = bytes;
+            if (position >= body.length) {
                 return -1;
             }
-            int count = Math.min(length, lent.length - position);
-            System.arraycopy(lent, position, into, offset, count);
+            int count = Math.min(length, body.length - position);
+            System.arraycopy(body, position, into, offset, count);
             position += count;
             return count;
         }

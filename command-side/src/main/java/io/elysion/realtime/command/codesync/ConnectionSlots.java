@@ -26,23 +26,23 @@ import java.util.function.Function;
  * Redis sets. A slot counts only while its node sends heartbeats, so a crashed node's slots are free within seconds.
  * Without Redis, a node counts only its own.
  */
-final class Seats {
-    private static final Script TAKE = Script.load(Seats.class, "take-seat.lua");
-    private static final Script BEAT = Script.load(Seats.class, "beat.lua");
+final class ConnectionSlots {
+    private static final Script TAKE = Script.load(ConnectionSlots.class, "take-slot.lua");
+    private static final Script HEARTBEAT = Script.load(ConnectionSlots.class, "slots-heartbeat.lua");
 
     /** One hash tag for all, since one script looks at a user, a room and the nodes. */
     private static final String PREFIX = "elysion:{seats}:";
 
     private static final String NODES = PREFIX + "nodes";
 
-    static final Duration BEAT_EVERY = Duration.ofSeconds(1);
+    static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(1);
     private static final Duration NODE_LIFETIME = Duration.ofSeconds(3);
 
     /**
      * The browser does not retry after a refusal, so a refusal waits until the slots of a node that has just died are
      * free.
      */
-    private static final Duration PATIENCE = NODE_LIFETIME.plusMillis(500);
+    private static final Duration MAX_WAIT = NODE_LIFETIME.plusMillis(500);
 
     private static final Duration TRY_AGAIN_AFTER = Duration.ofMillis(250);
 
@@ -57,7 +57,7 @@ final class Seats {
 
     sealed interface Answer {}
 
-    record Seat(String user, String room, long number) implements Answer {
+    record Slot(String user, String room, long number) implements Answer {
         private List<String> sets() {
             return List.of(PREFIX + "user:" + user, PREFIX + "room:" + room);
         }
@@ -68,16 +68,16 @@ final class Seats {
     private final Redis redis;
     private final RoomLimits limits;
     private final Retry whileFull;
-    private final Set<Seat> held = new HashSet<>();
+    private final Set<Slot> held = new HashSet<>();
     private final Map<String, Integer> heldPerSet = new HashMap<>();
     private String node = UUID.randomUUID().toString();
     private long lastNumber;
     private volatile boolean missedCommand;
 
-    Seats(Redis redis, RoomLimits limits, Scheduler scheduler) {
-        int attempts = 1 + (int) PATIENCE.dividedBy(TRY_AGAIN_AFTER);
+    ConnectionSlots(Redis redis, RoomLimits limits, Scheduler scheduler) {
+        int attempts = 1 + (int) MAX_WAIT.dividedBy(TRY_AGAIN_AFTER);
         this.whileFull = Retry.of(
-                "seat",
+                "slot",
                 Retries.<Answer>upTo(attempts, scheduler, attempt -> TRY_AGAIN_AFTER)
                         .retryOnResult(answer -> answer instanceof Full)
                         .retryOnException(failure -> false)
@@ -92,18 +92,18 @@ final class Seats {
     }
 
     private Answer tryToTake(String user, String room) {
-        Seat seat;
+        Slot slot;
         CompletableFuture<ScriptReply> counted;
         synchronized (this) {
-            seat = new Seat(user, room, ++lastNumber);
-            List<String> sets = seat.sets();
+            slot = new Slot(user, room, ++lastNumber);
+            List<String> sets = slot.sets();
             if (heldPerSet.getOrDefault(sets.getFirst(), 0) >= limits.connectionsPerUser()) {
                 return new Full(CodeSyncClose.USER_LIMIT);
             }
             if (heldPerSet.getOrDefault(sets.getLast(), 0) >= limits.connectionsPerRoom()) {
                 return new Full(CodeSyncClose.ROOM_LIMIT);
             }
-            held.add(seat);
+            held.add(slot);
             sets.forEach(set -> heldPerSet.merge(set, 1, Integer::sum));
             counted = redis.run(
                     TAKE,
@@ -112,21 +112,21 @@ final class Seats {
                             limits.connectionsPerUser(),
                             limits.connectionsPerRoom(),
                             node,
-                            memberOf(seat),
+                            memberOf(slot),
                             SET_LIFETIME.toMillis()));
         }
         long fullSet = orElse(counted.thenApply(reply -> reply.number(0)), 0L).join();
         if (fullSet == 0) {
-            return seat;
+            return slot;
         }
-        release(seat);
+        release(slot);
         return new Full(fullSet == 1 ? CodeSyncClose.USER_LIMIT : CodeSyncClose.ROOM_LIMIT);
     }
 
-    synchronized void release(Seat seat) {
-        if (held.remove(seat)) {
-            byte[] member = memberOf(seat);
-            for (String set : seat.sets()) {
+    synchronized void release(Slot slot) {
+        if (held.remove(slot)) {
+            byte[] member = memberOf(slot);
+            for (String set : slot.sets()) {
                 heldPerSet.computeIfPresent(set, (same, count) -> count == 1 ? null : count - 1);
                 send(commands -> commands.srem(set, member));
             }
@@ -138,14 +138,14 @@ final class Seats {
      * records its slots again, so that nothing recorded under the old id counts any more.
      */
     @SuppressWarnings("FutureReturnValueIgnored")
-    synchronized void beat() {
+    synchronized void sendHeartbeat() {
         String former = node;
         if (missedCommand) {
             missedCommand = false;
             node = UUID.randomUUID().toString();
         }
         orElse(
-                        redis.run(BEAT, List.of(NODES), List.of(former, node, NODE_LIFETIME.toMillis()))
+                        redis.run(HEARTBEAT, List.of(NODES), List.of(former, node, NODE_LIFETIME.toMillis()))
                                 .thenApply(reply -> reply.number(0) == 1),
                         false)
                 .thenAccept(wasUnknown -> {
@@ -156,17 +156,17 @@ final class Seats {
     }
 
     private synchronized void recordAll() {
-        for (Seat seat : held) {
-            byte[] member = memberOf(seat);
-            for (String set : seat.sets()) {
+        for (Slot slot : held) {
+            byte[] member = memberOf(slot);
+            for (String set : slot.sets()) {
                 send(commands -> commands.sadd(set, member));
                 send(commands -> commands.pexpire(set, SET_LIFETIME));
             }
         }
     }
 
-    private byte[] memberOf(Seat seat) {
-        return (node + "/" + seat.number()).getBytes(UTF_8);
+    private byte[] memberOf(Slot slot) {
+        return (node + "/" + slot.number()).getBytes(UTF_8);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
