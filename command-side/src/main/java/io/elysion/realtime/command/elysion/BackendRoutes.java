@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.http.HttpCalls;
-import io.elysion.realtime.command.token.BackendTokens;
 import io.elysion.realtime.command.token.Bearer;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.elysion.BackendClient;

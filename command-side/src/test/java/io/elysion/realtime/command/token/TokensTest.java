@@ -8,6 +8,7 @@ import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.JWSObject;
 import com.nimbusds.jose.Payload;
 import com.nimbusds.jose.crypto.MACSigner;
+import io.elysion.realtime.command.elysion.BackendTokens;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.testing.TestRedis;
 import io.elysion.realtime.shared.token.InvalidTokenException;

@@ -3,25 +3,22 @@ package io.elysion.realtime.ops.node;
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.elysion.BackendRoutes;
+import io.elysion.realtime.command.elysion.BackendTokens;
 import io.elysion.realtime.command.elysion.ElysionEndpoint;
 import io.elysion.realtime.command.elysion.Membership;
 import io.elysion.realtime.command.elysion.SizeLimits;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.socket.Sockets;
-import io.elysion.realtime.command.token.BackendTokens;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
-import io.elysion.realtime.ops.settings.StoreSettings;
-import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
-import java.util.Optional;
 import java.util.function.Function;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -49,15 +46,9 @@ class ElysionConfiguration {
     }
 
     @Bean
-    @Conditional(HasBackend.class)
-    BackendClient businessBackend() {
-        StoreSettings.Http http = (StoreSettings.Http) documents.store();
-        return new BackendClient(http.backend(), http.secret().value(), clock);
-    }
-
-    @Bean
-    Membership elysionMembership(Optional<BackendClient> backend, Scheduler scheduler) {
-        return backend.map(client -> Membership.recheckedBy(client, settings.membershipRecheck(), scheduler))
+    Membership elysionMembership(OpenStores stores, Scheduler scheduler) {
+        return stores.backend()
+                .map(client -> Membership.recheckedBy(client, settings.membershipRecheck(), scheduler))
                 .orElseGet(() -> Membership.expiringAfter(documents.socketMaxAge()));
     }
 
@@ -69,23 +60,16 @@ class ElysionConfiguration {
 
     @Bean
     @Conditional(TakesBackendCalls.class)
-    BackendRoutes backendRoutes(Optional<BackendClient> backend, MemoryBudget memory) {
+    BackendRoutes backendRoutes(OpenStores stores, MemoryBudget memory) {
         BackendTokens backendTokens =
                 new BackendTokens(settings.internalSecret().orElseThrow().value(), clock);
-        return new BackendRoutes(backendTokens, elysionBoards, backend.orElse(null), memory, clock);
+        return new BackendRoutes(backendTokens, elysionBoards, stores.backend().orElse(null), memory, clock);
     }
 
     static final class IsOn implements SettingsCondition {
         @Override
         public boolean holdsFor(Settings settings) {
             return settings.role().runsCommandSide() && settings.elysion().isPresent();
-        }
-    }
-
-    static final class HasBackend implements SettingsCondition {
-        @Override
-        public boolean holdsFor(Settings settings) {
-            return settings.documents().orElseThrow().store() instanceof StoreSettings.Http;
         }
     }
 

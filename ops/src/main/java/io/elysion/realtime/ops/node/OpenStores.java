@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The stores that the settings name, with their connections. */
 public final class OpenStores implements AutoCloseable {
@@ -33,6 +34,7 @@ public final class OpenStores implements AutoCloseable {
     private final Optional<GuardedStore> documents;
     private final Optional<Supabase> supabase;
     private final Optional<GuardedStore> rooms;
+    private @Nullable BackendClient backend;
 
     public OpenStores(Settings settings, Scheduler scheduler, MeterRegistry registry) {
         documents = settings.documents().map(shared -> new GuardedStore(open(shared.store()), scheduler, registry));
@@ -68,6 +70,11 @@ public final class OpenStores implements AutoCloseable {
         return rooms;
     }
 
+    /** Empty unless the documents are stored there. */
+    Optional<BackendClient> backend() {
+        return Optional.ofNullable(backend);
+    }
+
     Supabase supabase() {
         return supabase.orElseThrow();
     }
@@ -75,8 +82,7 @@ public final class OpenStores implements AutoCloseable {
     private DocumentStore open(StoreSettings settings) {
         return switch (settings) {
             case StoreSettings.Http http -> {
-                BackendClient backend =
-                        new BackendClient(http.backend(), http.secret().value(), InstantSource.system());
+                backend = new BackendClient(http.backend(), http.secret().value(), InstantSource.system());
                 closers.add(backend::close);
                 yield new HttpDocumentStore(backend);
             }

@@ -25,6 +25,11 @@ public class Describer {
         return root;
     }
 
+    /** What people call the server that the type's relay extension takes edits from. */
+    public String relayingServer() {
+        return "another server";
+    }
+
     /** Whether an effect is about the thing that an operator has named. */
     public boolean concerns(Effect effect, String name) {
         return effect.concerns(name);

@@ -62,7 +62,7 @@ public record Activity(
             case EDIT -> "";
             case SERVER -> restoredFrom == null ? "" : "restored position " + restoredFrom + ": ";
             case SYNCED -> "on connecting: ";
-            case RELAYED -> "from the Node.js service: ";
+            case RELAYED -> "from " + description.describer().relayingServer() + ": ";
             case RECOVERED -> "recovered: ";
         };
         return origin + (description.isVisible() ? description.summary(detail) : "nothing visible");

@@ -34,4 +34,9 @@ public final class BoardDescriber extends DrawingDescriber {
     public List<String> exportFormats() {
         return List.of(JSON, EXCALIDRAW);
     }
+
+    @Override
+    public String relayingServer() {
+        return "the Node.js service";
+    }
 }

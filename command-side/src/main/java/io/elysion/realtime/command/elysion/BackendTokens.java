@@ -1,4 +1,4 @@
-package io.elysion.realtime.command.token;
+package io.elysion.realtime.command.elysion;
 
 import com.nimbusds.jwt.JWTClaimsSet;
 import io.elysion.realtime.shared.token.InvalidTokenException;
