@@ -1,10 +1,7 @@
 package io.elysion.realtime.command.codesync;
 
-import io.elysion.realtime.command.session.CloseCause;
-import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.socket.SocketProtocol;
 import io.elysion.realtime.command.socket.Sockets;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.codesync.Uuids;
 import io.elysion.realtime.shared.limit.RareWarning;
@@ -26,18 +23,25 @@ import org.springframework.web.bind.annotation.GetMapping;
  * upgrade.
  */
 @Controller
-public final class CodeSyncEndpoint implements SocketProtocol {
+public final class CodeSyncEndpoint {
     private static final RareWarning REFUSED = new RareWarning(LoggerFactory.getLogger(CodeSyncEndpoint.class));
 
     private static final String PATH = "/rooms/";
     private static final String PROTOCOL = "codesync-yjs-v1";
 
     private final Sockets sockets;
+    private final SocketProtocol protocol;
     private final Set<String> allowedOrigins;
     private final Rooms rooms;
 
     public CodeSyncEndpoint(Sockets sockets, Set<String> allowedOrigins, Rooms rooms) {
         this.sockets = sockets;
+        // The queue has room for a whole room in a sync reply, plus the echo of a whole room that the client sent.
+        this.protocol = new SocketProtocol(
+                RoomLayout.NAMESPACE,
+                rooms.limits().syncReplyBytes(),
+                2L * RoomLayout.MAX_STORED_BYTES + 2L * rooms.limits().payloadBytes(),
+                CodeSyncClose::of);
         this.allowedOrigins = allowedOrigins;
         this.rooms = rooms;
     }
@@ -60,7 +64,7 @@ public final class CodeSyncEndpoint implements SocketProtocol {
         } else if (token == null || !offered.contains(PROTOCOL)) {
             refuse(response, HttpStatus.UNAUTHORIZED);
         } else {
-            sockets.upgrade(request, response, this, PROTOCOL, requestId -> rooms.admit(room, token, requestId));
+            sockets.upgrade(request, response, protocol, PROTOCOL, requestId -> rooms.admit(room, token, requestId));
         }
     }
 
@@ -71,26 +75,5 @@ public final class CodeSyncEndpoint implements SocketProtocol {
         response.setStatus(status.value());
         response.setContentType("text/plain");
         response.getOutputStream().print(status.getReasonPhrase() + "\n");
-    }
-
-    @Override
-    public Namespace namespace() {
-        return RoomLayout.NAMESPACE;
-    }
-
-    @Override
-    public int maxMessageBytes() {
-        return rooms.limits().syncReplyBytes();
-    }
-
-    /** Leaves room for a whole room in a sync reply, plus the echo of a whole room that the client sent. */
-    @Override
-    public long maxQueuedBytes() {
-        return 2L * RoomLayout.MAX_STORED_BYTES + 2L * rooms.limits().payloadBytes();
-    }
-
-    @Override
-    public CloseReason closeFor(CloseCause cause) {
-        return CodeSyncClose.of(cause);
     }
 }

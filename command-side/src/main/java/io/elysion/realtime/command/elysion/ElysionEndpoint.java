@@ -1,8 +1,6 @@
 package io.elysion.realtime.command.elysion;
 
 import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.command.session.CloseCause;
-import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.socket.Admission;
 import io.elysion.realtime.command.socket.Query;
 import io.elysion.realtime.command.socket.SocketProtocol;
@@ -10,7 +8,6 @@ import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
 import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
@@ -21,11 +18,12 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 /** {@code /yjs?board=…&token=…}. Nothing is loaded for a socket that is refused. */
 @Controller
-public final class ElysionEndpoint implements SocketProtocol {
+public final class ElysionEndpoint {
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
     private static final int MAX_BOARD_ID_LENGTH = 200;
 
     private final Sockets sockets;
+    private final SocketProtocol protocol;
     private final BoardTokens tokens;
     private final Function<String, BoardHandle> boards;
     private final Membership membership;
@@ -38,6 +36,11 @@ public final class ElysionEndpoint implements SocketProtocol {
             Membership membership,
             SizeLimits limits) {
         this.sockets = sockets;
+        this.protocol = new SocketProtocol(
+                ElysionLayout.NAMESPACE,
+                MAX_MESSAGE_BYTES,
+                limits.maxDocumentBytes() + MAX_MESSAGE_BYTES,
+                ElysionClose::of);
         this.tokens = tokens;
         this.boards = boards;
         this.membership = membership;
@@ -47,7 +50,7 @@ public final class ElysionEndpoint implements SocketProtocol {
     @GetMapping("/yjs")
     void connect(HttpServletRequest request, HttpServletResponse response) {
         Query query = new Query(request);
-        sockets.upgrade(request, response, this, null, requestId -> admit(query, requestId));
+        sockets.upgrade(request, response, protocol, null, requestId -> admit(query, requestId));
     }
 
     private Admission admit(Query query, String requestId) {
@@ -79,25 +82,5 @@ public final class ElysionEndpoint implements SocketProtocol {
             membership.watch(board, policy, connection);
             return board.join(policy, connection);
         });
-    }
-
-    @Override
-    public Namespace namespace() {
-        return ElysionLayout.NAMESPACE;
-    }
-
-    @Override
-    public int maxMessageBytes() {
-        return MAX_MESSAGE_BYTES;
-    }
-
-    @Override
-    public long maxQueuedBytes() {
-        return limits.maxDocumentBytes() + MAX_MESSAGE_BYTES;
-    }
-
-    @Override
-    public CloseReason closeFor(CloseCause cause) {
-        return ElysionClose.of(cause);
     }
 }

@@ -1,8 +1,6 @@
 package io.elysion.realtime.command.plain;
 
 import io.elysion.realtime.command.document.BoardHandle;
-import io.elysion.realtime.command.session.CloseCause;
-import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.command.socket.Admission;
@@ -12,7 +10,6 @@ import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -24,13 +21,13 @@ import org.springframework.web.bind.annotation.GetMapping;
 
 /** The WebSocket at {@code /docs/<name>?token=…}. */
 @Controller
-public final class PlainEndpoint implements SocketProtocol {
+public final class PlainEndpoint {
     static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Sockets sockets;
+    private final SocketProtocol protocol;
     private final BoardTokens tokens;
     private final Function<String, BoardHandle> boards;
-    private final long maxDocumentBytes;
     private final Duration maxAge;
     private final RefusedUpdates refused;
 
@@ -43,9 +40,10 @@ public final class PlainEndpoint implements SocketProtocol {
             Duration maxAge,
             RefusedUpdates refused) {
         this.sockets = sockets;
+        this.protocol = new SocketProtocol(
+                PlainBoards.NAMESPACE, MAX_MESSAGE_BYTES, maxDocumentBytes + MAX_MESSAGE_BYTES, PlainClose::of);
         this.tokens = tokens;
         this.boards = boards;
-        this.maxDocumentBytes = maxDocumentBytes;
         this.maxAge = maxAge;
         this.refused = refused;
     }
@@ -54,7 +52,7 @@ public final class PlainEndpoint implements SocketProtocol {
     void connect(HttpServletRequest request, HttpServletResponse response) {
         String name = DocumentName.of(request);
         Query query = new Query(request);
-        sockets.upgrade(request, response, this, null, requestId -> admit(name, query, requestId));
+        sockets.upgrade(request, response, protocol, null, requestId -> admit(name, query, requestId));
     }
 
     private Admission admit(@Nullable String name, Query query, String requestId) {
@@ -94,25 +92,5 @@ public final class PlainEndpoint implements SocketProtocol {
         if (!untilSaved) {
             socket.close(PlainClose.FULL);
         }
-    }
-
-    @Override
-    public Namespace namespace() {
-        return PlainBoards.NAMESPACE;
-    }
-
-    @Override
-    public int maxMessageBytes() {
-        return MAX_MESSAGE_BYTES;
-    }
-
-    @Override
-    public long maxQueuedBytes() {
-        return maxDocumentBytes + MAX_MESSAGE_BYTES;
-    }
-
-    @Override
-    public CloseReason closeFor(CloseCause cause) {
-        return PlainClose.of(cause);
     }
 }

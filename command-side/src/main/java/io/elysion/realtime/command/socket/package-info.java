@@ -1,6 +1,6 @@
 /**
  * The WebSocket transport of every protocol: the upgrade, bounded queues in both directions, pings and closing. An
- * endpoint implements {@link io.elysion.realtime.command.socket.SocketProtocol} and hands its requests to {@link
+ * endpoint builds a {@link io.elysion.realtime.command.socket.SocketProtocol} and hands its requests to {@link
  * io.elysion.realtime.command.socket.Sockets#upgrade}.
  */
 @NullMarked

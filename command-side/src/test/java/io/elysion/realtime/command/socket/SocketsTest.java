@@ -14,7 +14,6 @@ import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -52,6 +51,9 @@ class SocketsTest {
     private static final SocketLimits LIMITS = new SocketLimits(10, 100, 1024 * MIB, 64 * MIB);
     private static final Reason DONE = new Reason(1011, "done");
 
+    private static final SocketProtocol PROTOCOL = new SocketProtocol(
+            TestNamespaces.DOCS, 16 * MIB, 16 * MIB, cause -> new Reason(codeOf(cause), cause.name()));
+
     private record Reason(int code, String label) implements CloseReason {
         @Override
         public String name() {
@@ -81,7 +83,7 @@ class SocketsTest {
                 new HttpServlet() {
                     @Override
                     protected void doGet(HttpServletRequest request, HttpServletResponse response) {
-                        sockets.upgrade(request, response, new Protocol(), "chosen", requestId -> admission.join());
+                        sockets.upgrade(request, response, PROTOCOL, "chosen", requestId -> admission.join());
                     }
                 },
                 "/");
@@ -380,27 +382,5 @@ class SocketsTest {
         return cause == CloseCause.MESSAGE_TOO_LARGE
                 ? 1009
                 : 4000 + List.of(CloseCause.values()).indexOf(cause);
-    }
-
-    private static final class Protocol implements SocketProtocol {
-        @Override
-        public Namespace namespace() {
-            return TestNamespaces.DOCS;
-        }
-
-        @Override
-        public int maxMessageBytes() {
-            return 16 * MIB;
-        }
-
-        @Override
-        public long maxQueuedBytes() {
-            return 16 * MIB;
-        }
-
-        @Override
-        public CloseReason closeFor(CloseCause cause) {
-            return new Reason(codeOf(cause), cause.name());
-        }
     }
 }
