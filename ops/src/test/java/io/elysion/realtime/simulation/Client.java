@@ -27,7 +27,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** An editor's tab. It keeps its copy while it is offline, and starts a new one after 4409, as Elysion's canvas does. */
 final class Client {
     private static final int STALE_COPY = 4409;
-    private static final int SAVE_STATE = 7;
+    private static final int BOARD_FULL = 4;
+private static final int SAVE_STATE = 7;
 
     final String name;
     final BoardId board;
@@ -81,11 +82,15 @@ final class Client {
         return Markers.in(copy.state().bytes());
     }
 
-    boolean isSynced() {
+    int bytes() { return copy.state().size(); }
+
+boolean isSynced() {
         return connection != null && connection.isSynced;
     }
 
-    void connect(SimulatedNode node) {
+    boolean wasToldFull() { return connection != null && connection.isRefusing; }
+
+void connect(SimulatedNode node) {
         if (connection == null && node.takesClients()) {
             world.trace.add(name + " connects to " + node.name);
             connection = new Connection(node.run);
@@ -179,7 +184,8 @@ final class Client {
                     }
                 }
             }
-            default -> saveStateIn(frame).ifPresent(status -> saveState = status);
+            
+default -> saveStateIn(frame).ifPresent(status -> saveState = status);
         }
     }
 
@@ -199,12 +205,18 @@ final class Client {
         /** The edits that the node has sent on it, or has handled from it. */
         final SortedSet<Integer> knownEdits = new TreeSet<>();
 
-        private final EventLoop.Wire up = world.loop.new Wire();
+        
+
+private final EventLoop.Wire up = world.loop.new Wire();
         private final EventLoop.Wire down = world.loop.new Wire();
         private final List<byte[]> unflushed = new ArrayList<>();
         private Session session;
         private boolean isSynced;
+
         private boolean isClosed;
+
+/** The node has refused an edit as too much for the board, and later ones build on that. */
+boolean isRefusing;
 
         Connection(SimulatedNode.Run node) {
             this.node = node;
@@ -218,15 +230,16 @@ final class Client {
             return Client.this;
         }
 
-        boolean isOpen() {
+        
+
+boolean isOpen() {
             return !isClosed;
         }
 
         void toServer(byte[] frame) {
             onNode(() -> session.receive(frame, () -> {
-                if (!isClosed) {
-                    knownEdits.addAll(Markers.in(frame));
-                }
+                
+if (!isClosed && !isRefusing) { knownEdits.addAll(Markers.in(frame)); }
             }));
         }
 
@@ -237,7 +250,8 @@ final class Client {
         @Override
         public void send(byte[] frame) {
             if (!isClosed) {
-                world.judge.sent(this, frame);
+                isRefusing |= frame[0] == BOARD_FULL;
+world.judge.sent(this, frame);
                 unflushed.add(frame);
             }
         }

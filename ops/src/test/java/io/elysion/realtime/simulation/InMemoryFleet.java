@@ -8,11 +8,13 @@ import java.util.Map;
 
 /** What {@code heartbeat.lua} does, in Java. All simulated nodes use one store, so it does not compare stores. */
 final class InMemoryFleet {
-    private static final long SILENCE_MS = 6000;
+    private static final long SILENCE_MS = Heartbeats.SILENT_AFTER.toMillis();
+private static final long RECOVERY_MS = 15_000;
 
     private final InstantSource clock;
     private Map<String, Long> heardAt = new HashMap<>();
     private long outageAt;
+private long recoveringUntil;
 
     InMemoryFleet(InstantSource clock) {
         this.clock = clock;
@@ -21,25 +23,18 @@ final class InMemoryFleet {
     Heartbeats.Answer send(Heartbeats.Heartbeat heartbeat) {
         long now = clock.millis();
         long forgottenBefore = now - Heartbeats.OUTAGE_MEMORY.toMillis();
-        heardAt.values().removeIf(at -> at + Heartbeats.NODE_LIFETIME.toMillis() <= forgottenBefore);
-        if (heartbeat.reportsOutage() || heardAt.getOrDefault(heartbeat.node(), 0L) < heartbeat.previousAt()) {
-            outageAt = now;
-        }
-        heardAt.remove(heartbeat.node());
-        List<Long> others = heardAt.entrySet().stream()
-                .filter(node -> node.getKey().startsWith(Heartbeats.SERVES_CLIENTS))
-                .map(Map.Entry::getValue)
-                .toList();
-        heardAt.put(heartbeat.node(), now);
-        return new Heartbeats.Registered(
-                others.stream()
-                        .filter(at -> at + Heartbeats.NODE_LIFETIME.toMillis() > now)
-                        .count(),
-                now,
-                others.stream().reduce(now, Math::min),
-                others.stream()
-                        .filter(at -> now - at > SILENCE_MS)
-                        .reduce(outageAt > forgottenBefore ? outageAt : 0, Math::max));
+        long recordedAt = heardAt.getOrDefault(heartbeat.node(), 0L);
+boolean hasLostData = recordedAt < heartbeat.previous().at();
+if (hasLostData) { heartbeat.previous().others().forEach((other, at) -> heardAt.merge(other, at, Math::max)); }
+heardAt.values().removeIf(at -> at + Heartbeats.NODE_LIFETIME.toMillis() <= forgottenBefore);
+boolean hadOutage = heartbeat.reportsOutage() || hasLostData;
+boolean wasSilent = recordedAt > 0 && now - recordedAt > SILENCE_MS && heartbeat.node().startsWith(Heartbeats.SERVES_CLIENTS);
+outageAt = hadOutage ? now : outageAt;
+recoveringUntil = hadOutage || wasSilent ? now + RECOVERY_MS : recoveringUntil;
+Map<String, Long> others = new HashMap<>(heardAt);
+others.keySet().removeIf(node -> node.equals(heartbeat.node()) || !node.startsWith(Heartbeats.SERVES_CLIENTS));
+heardAt.put(heartbeat.node(), now);
+return new Heartbeats.Registered(now, others, outageAt > forgottenBefore ? outageAt : 0, recoveringUntil > now ? recoveringUntil : 0);
     }
 
     boolean leave(String node) {
@@ -50,20 +45,29 @@ final class InMemoryFleet {
     Runnable snapshot() {
         Map<String, Long> nodes = new HashMap<>(heardAt);
         long outage = outageAt;
+long recovering = recoveringUntil;
         return () -> {
             heardAt = nodes;
             outageAt = outage;
+recoveringUntil = recovering;
         };
     }
 
     void flush() {
         heardAt = new HashMap<>();
-        outageAt = 0;
+outageAt = 0;
+recoveringUntil = 0;
     }
 
-    /** As if an hour without an outage had passed. */
+    /** As an operator does in the console. */
+void forgetSilentNodes() {
+if (heardAt.values().removeIf(at -> clock.millis() - at > SILENCE_MS)) { outageAt = clock.millis(); }
+}
+
+/** As if an hour without an outage had passed. */
     void forgetOutages() {
         heardAt.values().removeIf(at -> clock.millis() - at > SILENCE_MS);
-        outageAt = 0;
+outageAt = 0;
+recoveringUntil = 0;
     }
 }

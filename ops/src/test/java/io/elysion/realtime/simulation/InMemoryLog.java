@@ -1,5 +1,6 @@
 package io.elysion.realtime.simulation;
 
+import java.util.Collections;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
@@ -50,7 +51,9 @@ final class InMemoryLog {
 
         default void restarted(BoardId board, LogLifecycle.Restart restart) {}
 
-        default void purged(BoardId board) {}
+        default void paused(BoardId board) {}
+
+default void purged(BoardId board) {}
 
         default void parked(BoardId board, byte[] update) {}
     }
@@ -121,6 +124,7 @@ final class InMemoryLog {
         append.authors().forEach(log.authors::putIfAbsent);
         if (append.storedVersion() != null) {
             log.version = append.storedVersion();
+log.endPause();
         }
         if (!append.edits().isEmpty()) {
             log.debounce = append.timing().debounce();
@@ -162,11 +166,12 @@ final class InMemoryLog {
 
     Optional<Head> renew(BoardId board, String holder) {
         of(board).leases.put(holder, now().plus(Leases.LIFETIME));
+of(board).compact &= of(board).compactAfter == null;
         return head(board);
     }
 
     boolean blockCompaction(BoardId board) {
-        of(board).leases.put("another server", now());
+        of(board).otherServerSeenAt = now();
         return true;
     }
 
@@ -188,17 +193,17 @@ final class InMemoryLog {
         StoredLog log = of(board);
         if (log.hasHead && !isLeased(log)) {
             log.compact = true;
+log.compactAfter = null;
+log.compactTries = 0;
             if (log.unsavedSince == null) {
                 dueNowUnlessClaimed(board);
             }
         }
     }
 
-    /** A lease that was never released counts for an hour after its end. */
-    private boolean isLeased(StoredLog log) {
-        return log.leases.values().stream()
-                .anyMatch(end -> end.plus(Heartbeats.OUTAGE_MEMORY).isAfter(now()));
-    }
+    private boolean isLeased(StoredLog log) { return !log.holders(now()).isEmpty(); }
+
+private boolean hasOtherServer(StoredLog log) { return log.otherServerSeenAt != null && log.otherServerSeenAt.plus(Duration.ofHours(1)).isAfter(now()); }
 
     Head create(BoardId board, String generation, long version, Instant savedAt) {
         if (head(board).isEmpty()) {
@@ -273,13 +278,55 @@ final class InMemoryLog {
         return true;
     }
 
-    boolean seal(BoardId board, Position last, String generation, Set<Long> retiring) {
-        StoredLog log = of(board);
-        if (!log.hasHead || !log.last.equals(last) || log.unsavedSince != null || log.seal != null || isLeased(log)) {
-            return false;
-        }
-        log.seal = new Head.Seal(generation, now().plus(LogLifecycle.SEAL_LIFETIME));
-        log.retiring = Set.copyOf(retiring);
+    boolean nearlyFull(BoardId board, long size) {
+StoredLog log = of(board);
+boolean isTooSoon = log.compactAfter != null && log.compactAfter.isAfter(now());
+boolean isMuchTheSame = log.noGainSize != null && Math.abs(size - log.noGainSize) * 50 < size && log.bytes - log.noGainBytes < size;
+if (!log.hasHead || log.failures > 0 || log.seal != null || isTooSoon || isMuchTheSame) { return false; }
+log.isFull = true;
+log.fullSize = size;
+log.isHurried |= log.unsavedSince != null;
+dueNowUnlessClaimed(board);
+return true;
+}
+
+boolean pause(BoardId board, String generation, Duration lifetime) {
+StoredLog log = of(board);
+if (!log.hasHead || log.seal != null || log.head(now()).isPaused() || hasOtherServer(log)) { return false; }
+log.pause = new Head.Pause(generation, now().plus(lifetime));
+log.agreed.clear();
+observer.paused(board);
+announce(board);
+return true;
+}
+
+LogLifecycle.Pausing extendPause(BoardId board, String generation, Duration lifetime) {
+StoredLog log = of(board);
+if (!log.isPausedFor(generation, now())) { return LogLifecycle.Pausing.ENDED; }
+log.pause = new Head.Pause(generation, now().plus(lifetime));
+if (log.seal != null && log.seal.generation().equals(generation)) { log.seal = new Head.Seal(generation, log.pause.until()); }
+if (lifetime.isZero()) {
+log.endPause();
+announce(board);
+return LogLifecycle.Pausing.ENDED;
+}
+return log.agreed.containsAll(log.holders(now())) ? LogLifecycle.Pausing.AGREED : LogLifecycle.Pausing.WAITING;
+}
+
+boolean agree(BoardId board, String holder, String generation, Position furthest) {
+StoredLog log = of(board);
+if (!log.isPausedFor(generation, now()) || !log.knows(furthest)) { return false; }
+log.agreed.add(holder);
+return true;
+}
+
+boolean seal(BoardId board, Position last, String generation, Set<Long> retiring) {
+StoredLog log = of(board);
+if (!log.hasHead || !log.last.equals(last) || log.unsavedSince != null || log.seal != null || hasOtherServer(log)) { return false; }
+boolean isOpen = log.pause != null && log.pause.generation().equals(generation);
+if (isOpen ? !log.isPausedFor(generation, now()) || !log.agreed.containsAll(log.holders(now())) : isLeased(log)) { return false; }
+log.seal = new Head.Seal(generation, isOpen ? log.pause.until() : now().plus(LogLifecycle.SEAL_LIFETIME));
+log.retiring = Set.copyOf(retiring);
         return true;
     }
 
@@ -289,12 +336,16 @@ final class InMemoryLog {
             return false;
         }
         log.seal = null;
-        log.compact = false;
+if (log.pause != null && log.pause.generation().equals(generation)) { log.endPause(); }
         log.failures = 0;
         log.error = null;
         log.version = version;
         if (rebuilt) {
-            log.retired.addAll(log.retiring);
+            log.compact = false;
+log.isFull = false;
+log.compactAfter = null;
+log.compactTries = 0;
+log.retired.addAll(log.retiring);
             log.authors.clear();
             startLog(log, log.last.number() + 1, "rebuilt", generation, version);
             log.savedAt = now();
@@ -307,9 +358,20 @@ final class InMemoryLog {
     }
 
     /** The outcome's words are only for the console, and are not kept. */
-    boolean compactionEnded(BoardId board, boolean isRebuilt) {
-        of(board).compactAsked &= !isRebuilt;
-        return true;
+    boolean compactionEnded(BoardId board, LogLifecycle.Compaction result, Duration retryAfter) {
+StoredLog log = of(board);
+if (!log.hasHead) { return false; }
+if (result == LogLifecycle.Compaction.NO_GAIN) {
+log.noGainSize = log.fullSize;
+log.noGainBytes = log.bytes;
+log.compact &= log.compactAfter == null;
+}
+if (result == LogLifecycle.Compaction.REBUILT) { log.compactAsked = false; } else if (log.compactAfter != null) {
+log.compactAfter = now().plus(retryAfter);
+log.compactTries++;
+}
+if (log.unsavedSince == null && log.missingSince == null && log.claim == null) { scheduleCompaction(board); }
+return true;
     }
 
     SaveQueue.Claimed claim(int shard, Set<Namespace> namespaces, int most) {
@@ -374,12 +436,13 @@ final class InMemoryLog {
         log.version = version;
         clearFailures(log);
         if (folded.compactionWanted()) {
-            log.compact = false;
-            log.compactAsked &= isLeased(log);
+            log.compactAfter = now().plus(Duration.ofMinutes(2));
+log.isFull = false;
+log.compactAsked &= isLeased(log);
         }
         log.unsavedSince = isAll ? null : log.entries.get(number + 1).at();
         log.due = isAll ? null : now().plus(log.debounce);
-        if (isAll ? log.compact : log.isHurried) {
+        if (isAll) { scheduleCompaction(board); } else if (log.isHurried) {
             dueNowUnlessClaimed(board);
         }
         log.isHurried = false;
@@ -393,9 +456,9 @@ final class InMemoryLog {
             return false;
         }
         log.claim = null;
-        boolean hasWork = log.unsavedSince != null || log.seal != null || log.compact || log.missingSince != null;
-        log.due = hasWork ? now().plus(delay) : null;
-        if (hasWork && error != null) {
+        Instant earliest = log.unsavedSince != null || log.seal != null || log.missingSince != null ? now() : log.compactionDueAt(now());
+log.due = earliest == null ? null : Collections.max(List.of(earliest, now().plus(delay)));
+if (earliest != null && error != null) {
             log.failures++;
             log.error = error;
             log.isHurried = false;
@@ -459,6 +522,8 @@ final class InMemoryLog {
 
     private void startLog(StoredLog log, long number, String cause, String generation, long version) {
         log.hasHead = true;
+log.pause = null;
+log.noGainSize = null;
         log.entries.clear();
         log.unsavedSince = null;
         log.missingSince = null;
@@ -479,7 +544,12 @@ final class InMemoryLog {
         log.missingSince = null;
     }
 
-    private void dueNowUnlessClaimed(BoardId board) {
+    private void scheduleCompaction(BoardId board) {
+of(board).due = of(board).compactionDueAt(now());
+if (of(board).due != null && !of(board).due.isAfter(now())) { dueNowUnlessClaimed(board); }
+}
+
+private void dueNowUnlessClaimed(BoardId board) {
         if (of(board).claim == null) {
             of(board).due = now();
             publish.accept(

@@ -191,7 +191,14 @@ final class Judge implements InMemoryLog.Observer {
     }
 
     @Override
-    public void purged(BoardId id) {
+    public void paused(BoardId id) {
+world.trace.add("log " + id + " is paused");
+count("pauses", 1);
+world.reached(World.Moment.PAUSE);
+}
+
+@Override
+public void purged(BoardId id) {
         world.trace.add("log " + id + " is purged");
         if (!of(id).isDeleted) {
             violate(7, id + " was purged, although it was not deleted");
@@ -210,6 +217,7 @@ final class Judge implements InMemoryLog.Observer {
         world.trace.add("store " + id + (isRebuild ? " is rebuilt as" : " takes") + " version " + document.version()
                 + " with " + brief(stored));
         count(isRebuild ? "rebuilds" : "saves", 1);
+if (isRebuild && world.clients.stream().anyMatch(client -> client.board.equals(id) && client.isSynced())) { count("rebuilds while people stay", 1); }
         requireAll(7, board.stored, stored, "A save of " + id + " removed from the store");
         Set<Long> replaced = new HashSet<>(board.storedClients);
         replaced.addAll(board.retired.getOrDefault(board.storedGeneration, Set.of()));
@@ -338,7 +346,7 @@ final class Judge implements InMemoryLog.Observer {
 
     private void requireWithin(Duration deadline, Client.Connection from, BooleanSupplier isDone, String otherwise) {
         world.loop.after(deadline, () -> {
-            if (from.isOpen() && !hasGeneralFault && !of(from.client().board).hasOwnFault) {
+            if (from.isOpen() && !from.isRefusing && !hasGeneralFault && !of(from.client().board).hasOwnFault) {
                 boolean isByNeighbour =
                         !hasRedisFault && records.values().stream().anyMatch(board -> board.hasOwnFault);
                 count("deadlines checked", 1);

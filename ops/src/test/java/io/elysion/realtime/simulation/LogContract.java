@@ -1,6 +1,7 @@
 package io.elysion.realtime.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.elysion.realtime.shared.fleet.Heartbeats.Registered.NEVER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -41,7 +42,8 @@ import org.junit.jupiter.api.Test;
 /** What the core may rely on of a log. The Lua scripts pass it, and so does the log that the simulator uses. */
 abstract class LogContract {
     static final SaveTiming SLOW = new SaveTiming(Duration.ofMinutes(2), Duration.ofMinutes(10));
-    static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
+    static final Duration LONG = Duration.ofMinutes(10);
+static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
 
     final BoardId board = new BoardId(ElysionLayout.NAMESPACE, "{braces} and ünïcode");
     final Keys keys = new Keys(board);
@@ -215,7 +217,58 @@ abstract class LogContract {
     }
 
     @Test
-    void aRestartParksTheEntriesThatItDrops() {
+    void anOpenBoardIsSealedOnlyOnceEveryHolderHasAgreedToThatPause() {
+leases.renew(board, "a").join();
+leases.renew(board, "b").join();
+assertThat(lifecycle.pause(board, "next", LONG).join()).isTrue();
+assertThat(leases.agree(board, "a", "next", start).join()).isTrue();
+assertThat(leases.agree(board, "b", "another", start).join()).isFalse();
+assertThat(leases.agree(board, "b", "next", new Position(1, "lost")).join()).isFalse();
+assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.WAITING);
+assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+
+leases.agree(board, "b", "next", start).join();
+
+assertThat(lifecycle.seal(board, start, "another", Set.of()).join()).isFalse();
+assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isTrue();
+}
+
+@Test
+void aSaveThatBypassedTheLogEndsAPauseForGood() {
+lifecycle.pause(board, "next", LONG).join();
+
+log.append(board, Append.recovered(start, List.of(), 5L)).join();
+
+assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.ENDED);
+assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+}
+
+@Test
+void aFullBoardThatGainedNothingIsTriedAgainOnlyAfterItHasChanged() {
+assertThat(lifecycle.nearlyFull(board, 1000).join()).isTrue();
+saveQueue.saved(claim().getFirst(), head(), 1).join();
+lifecycle.compactionEnded(board, LogLifecycle.Compaction.NO_GAIN, Duration.ZERO, "why").join();
+
+assertThat(lifecycle.nearlyFull(board, 1010).join()).isFalse();
+assertThat(claim()).isEmpty();
+assertThat(lifecycle.nearlyFull(board, 950).join()).isTrue();
+}
+
+@Test
+void aSkippedRebuildIsDueAgainUnlessSomeoneOpensTheBoard() {
+leases.release(board, "node", Leases.Departure.IDLE_AND_LARGE).join();
+saveQueue.saved(claim().getFirst(), head(), 1).join();
+assertThat(head().compactionWanted()).isFalse();
+
+lifecycle.compactionEnded(board, LogLifecycle.Compaction.SKIPPED, Duration.ZERO, "why").join();
+
+assertThat(claim()).hasSize(1);
+assertThat(head().compactionWanted()).isTrue();
+assertThat(leases.renew(board, "node").join().orElseThrow().compactionWanted()).isFalse();
+}
+
+@Test
+void aRestartParksTheEntriesThatItDrops() {
         Position kept = append(start, SLOW, "a");
         append(kept, SLOW, "b");
 
@@ -281,36 +334,41 @@ abstract class LogContract {
 
     @Test
     void aHeartbeatCountsTheOtherNodesThatServeClients() {
-        Heartbeats.Registered first = heartbeat("command:a", 0, false);
-        heartbeat("projection:b", 0, false);
+        Heartbeats.Registered first = heartbeat("command:a", NEVER, false);
+        heartbeat("projection:b", NEVER, false);
 
-        Heartbeats.Registered other = heartbeat("command:c", 0, false);
+        Heartbeats.Registered other = heartbeat("command:c", NEVER, false);
         assertThat(List.of(other.othersServing(), other.allHeardAt(), other.outageAt()))
                 .containsExactly(1L, first.at(), 0L);
 
         heartbeats().leave("command:a").join();
-        assertThat(heartbeat("command:c", other.at(), false).othersServing()).isZero();
+        assertThat(heartbeat("command:c", other, false).othersServing()).isZero();
     }
 
     @Test
     void allNodesHearOfAnOutageThatOneReports() {
-        Heartbeats.Registered reported = heartbeat("command:a", 0, true);
+        Heartbeats.Registered reported = heartbeat("command:a", NEVER, true);
 
-        assertThat(heartbeat("command:b", 0, false).outageAt()).isEqualTo(reported.at());
+        assertThat(heartbeat("command:b", NEVER, false).outageAt()).isEqualTo(reported.at());
     }
 
     @Test
-    void aLostHeartbeatCountsAsAnOutage() {
-        long lost = heartbeat("command:a", 0, false).at();
-        createLog();
+    void aLostHeartbeatCountsAsAnOutageAndBringsBackTheNodesThatWereForgotten() {
+long cutOffAt = heartbeat("command:cut off", NEVER, false).at();
+Heartbeats.Registered lost = heartbeat("command:a", NEVER, false);
+createLog();
 
-        assertThat(heartbeat("command:a", lost, false).outageAt()).isPositive();
-    }
+Heartbeats.Registered next = heartbeat("command:a", lost, false);
 
-    private Heartbeats.Registered heartbeat(String node, long previousAt, boolean reportsOutage) {
+assertThat(next.outageAt()).isEqualTo(next.at());
+assertThat(next.recoveringUntil()).isEqualTo(next.at() + 15_000);
+assertThat(heartbeat("command:new", NEVER, false).others()).containsEntry("command:cut off", cutOffAt);
+}
+
+    private Heartbeats.Registered heartbeat(String node, Heartbeats.Registered previous, boolean reportsOutage) {
         return (Heartbeats.Registered) heartbeats()
                 .send(new Heartbeats.Heartbeat(
-                        node, previousAt, reportsOutage, Map.of(board.namespace(), "store"), false, ""))
+                        node, previous, reportsOutage, Map.of(board.namespace(), "store"), false, ""))
                 .join();
     }
 

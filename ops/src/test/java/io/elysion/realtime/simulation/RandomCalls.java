@@ -1,5 +1,6 @@
 package io.elysion.realtime.simulation;
 
+import java.time.Duration;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Update;
@@ -69,7 +70,7 @@ final class RandomCalls {
         SaveTiming timing = flag ? SaveTiming.AT_ONCE : LogContract.SLOW;
         Edit edit = LogContract.edit("x".repeat(1 + version));
         Update empty = Update.scan(new byte[2]);
-        int choice = random.nextInt(28);
+        int choice = random.nextInt(37);
         Object outcome = switch (choice) {
             case 0, 1, 2 -> append(Append.of(known.last(), List.of(edit, edit), Map.of((long) version, user), timing));
             case 3 -> append(Append.exclusive(known.last(), edit, timing));
@@ -130,8 +131,12 @@ final class RandomCalls {
                                 empty,
                                 flag ? subject.ports.parked().of(board).join() : List.of())
                         .join();
-            default ->
-                subject.log
+            case 27 -> lifecycle.nearlyFull(board, 100L + version).join();
+case 28, 29 -> lifecycle.pause(board, generation, LogContract.LONG).join();
+case 30, 31 -> lifecycle.extendPause(board, generation, version == 0 ? Duration.ZERO : LogContract.LONG).join();
+case 32, 33 -> subject.leases.agree(board, "node 0", generation, known.last()).join();
+case 34, 35 -> lifecycle.compactionEnded(board, oneOf(LogLifecycle.Compaction.values()), flag ? Duration.ZERO : LogContract.LONG, "why").join();
+default -> subject.log
                         .read(board, known.saved(), known.last())
                         .handle((page, failure) -> failure == null ? page.size() : -1)
                         .join();
@@ -168,7 +173,7 @@ final class RandomCalls {
                         head.discard().isEmpty(),
                         head.isMissing(),
                         head.compactionWanted(),
-                        head.compactionAsked(),
+                        head.compactionAsked(), head.isNearlyFull(), head.compactionTries(), head.isPaused(), head.pause() == null ? null : head.pause().generation(),
                         head.seal() == null ? null : head.seal().generation())
                 .toString();
     }

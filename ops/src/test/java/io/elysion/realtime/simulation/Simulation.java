@@ -1,5 +1,6 @@
 package io.elysion.realtime.simulation;
 
+import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.elysion.ElysionBoards;
@@ -31,6 +32,7 @@ final class Simulation {
     private final FaultInjector injector;
     private boolean arePeopleActive;
     private int round;
+private boolean isBusyBoardWorn;
 
     Simulation(World world) {
         this.world = world;
@@ -39,12 +41,12 @@ final class Simulation {
         this.injector = new FaultInjector(world, boards);
     }
 
-    /** Boards that are saved, unloaded and rebuilt within seconds. */
+    /** Boards that are saved, unloaded, filled and rebuilt within seconds. */
     static DocumentType quickBoards() {
         return new ElysionBoards(new BoardPolicy(
                 new SaveTiming(Duration.ofMillis(400), Duration.ofSeconds(2)),
                 Duration.ofMillis(500),
-                8 << 20,
+                64 << 10,
                 64 << 20,
                 200));
     }
@@ -53,10 +55,10 @@ final class Simulation {
         world.startNode("node a", true, true);
         world.startNode("node b", true, false);
         world.startNode("node c", loop.chance(0.5), true);
-        for (BoardId board : boards) {
-            for (String person : List.of("ann", "bob", "cy")) {
+        isBusyBoardWorn = loop.chance(0.5);
+for (BoardId board : boards) { for (String person : List.of("ann", "bob", "cy")) {
                 Client client = world.addClient(person + "@" + board.name(), board, !person.equals("cy"));
-                client.overwrites = board.equals(boards.getFirst()) ? 2 : 12;
+                client.overwrites = board.equals(boards.getFirst()) ? (isBusyBoardWorn ? 60 : 2) : 12;
             }
         }
         for (round = 1; round <= ROUNDS && world.judge.violations.isEmpty(); round++) {
@@ -174,21 +176,33 @@ final class Simulation {
         long deadline = loop.nanos() + TIME_TO_AGREE.toNanos();
         Optional<String> disagreement;
         do {
-            world.clients.forEach(client -> client.connect(loop.oneOf(world.nodes)));
+            world.clients.stream().filter(Client::wasToldFull).forEach(this::helpOutOfFull);
+world.clients.forEach(client -> client.connect(loop.oneOf(world.nodes)));
             loop.runFor(Duration.ofSeconds(3));
             disagreement = world.judge.disagreement().or(this::lingeringOutage);
         } while (disagreement.isPresent() && loop.nanos() < deadline && world.judge.violations.isEmpty());
         if (loop.nanos() >= deadline) {
             disagreement.ifPresent(what -> world.judge.violate(5, "Minutes after the last fault: " + what));
         }
-        // The hour after an outage, in which no board is rebuilt, is skipped.
+        // The hour after a node's death, in which no board is rebuilt, is skipped.
         loop.runFor(Duration.ofSeconds(7));
         world.redis.fleet.forgetOutages();
-        boards.forEach(board -> world.redis.log.of(board).leases.values().removeIf(loop.instant()::isAfter));
+        
         world.judge.recovered();
     }
 
-    private Optional<String> lingeringOutage() {
+    /** A worn board that is nearly full must be rebuilt, once the operator has said which nodes are dead. Elsewhere people reload. */
+private void helpOutOfFull(Client client) {
+StoredDocument stored = world.store.documents.get(client.board);
+if (isBusyBoardWorn && client.board.equals(boards.getFirst()) && stored != null && stored.state().length > world.type.policy().nearlyFullBytes() * 1.02) {
+world.redis.fleet.forgetSilentNodes();
+} else {
+client.disconnect();
+client.startNewCopy();
+}
+}
+
+private Optional<String> lingeringOutage() {
         return world.nodes.stream()
                 .filter(node -> node.run == null
                         || node.run

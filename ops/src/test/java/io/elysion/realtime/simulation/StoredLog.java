@@ -37,6 +37,15 @@ final class StoredLog implements Cloneable {
     boolean isHurried;
     boolean compact;
     boolean compactAsked;
+Instant compactAfter;
+int compactTries;
+boolean isFull;
+long fullSize;
+Long noGainSize;
+long noGainBytes;
+Head.Pause pause;
+Set<String> agreed = new HashSet<>();
+Instant otherServerSeenAt;
     Instant missingSince;
     Instant missingSeenAt;
     Head.Seal seal;
@@ -68,14 +77,25 @@ final class StoredLog implements Cloneable {
                 discard,
                 deletedUntil != null,
                 missingSince != null,
-                compact,
-                compactAsked,
+                now.equals(compactionDueAt(now)), compactAsked, isFull, compactTries, pause,
                 seal,
                 null,
                 now);
     }
 
-    /** Whether the log leads from the position to its end. */
+    /** Null unless a rebuild is wanted. */
+Instant compactionDueAt(Instant now) {
+if (isFull || !compact) { return isFull ? now : null; }
+return compactAfter != null && compactAfter.isAfter(now) ? compactAfter : now;
+}
+
+boolean isPausedFor(String next, Instant now) { return pause != null && pause.generation().equals(next) && pause.until().isAfter(now); }
+
+void endPause() { if (pause != null) { pause = new Head.Pause(pause.generation(), Instant.EPOCH); } }
+
+List<String> holders(Instant now) { return leases.keySet().stream().filter(holder -> leases.get(holder).isAfter(now)).toList(); }
+
+/** Whether the log leads from the position to its end. */
     boolean knows(Position position) {
         if (position.number() >= last.number()) {
             return position.equals(last);
@@ -89,7 +109,8 @@ final class StoredLog implements Cloneable {
             StoredLog copy = (StoredLog) clone();
             copy.entries = new TreeMap<>(entries);
             copy.leases = new HashMap<>(leases);
-            copy.authors = new HashMap<>(authors);
+            copy.agreed = new HashSet<>(agreed);
+copy.authors = new HashMap<>(authors);
             copy.retired = new HashSet<>(retired);
             copy.parked = new ArrayList<>(parked);
             return copy;

@@ -30,7 +30,8 @@ final class World implements AutoCloseable {
     enum Moment {
         LOAD,
         SAVE,
-        REBUILD,
+        PAUSE,
+REBUILD,
         BATCH
     }
 

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.board;
 
+import io.elysion.realtime.shared.log.LogLifecycle;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.command.commit.Broadcaster;
@@ -59,7 +60,8 @@ final class Board implements JournalListener {
     private final Boards boards;
     private final Journals journals;
     private final BoardLog log;
-    private final Fleet fleet;
+    private final LogLifecycle lifecycle;
+private final Fleet fleet;
     private final InstantSource clock;
     private final BoardMetrics metrics;
     private final Mailbox mailbox;
@@ -95,7 +97,8 @@ final class Board implements JournalListener {
         this.boards = boards;
         this.journals = journals;
         this.log = ports.entries();
-        this.fleet = fleet;
+        this.lifecycle = ports.lifecycle();
+this.fleet = fleet;
         this.clock = scheduler;
         this.metrics = metrics;
         mailbox = new Mailbox(scheduler, batchTick, this::afterTurn, this::fail);
@@ -256,7 +259,10 @@ final class Board implements JournalListener {
     }
 
     @Override
-    public void missingFromStore() {
+    public void wentWithoutRedis() { fleet.reportOutage(); }
+
+@Override
+public void missingFromStore() {
         closeSessions(CloseCause.MISSING);
     }
 
@@ -305,12 +311,21 @@ final class Board implements JournalListener {
             if (!board.capacity().isLogFull()) {
                 sessions.keySet().forEach(BoardSession::logHasRoom);
             }
-            channel.extension().tick();
+            watchSize(board);
+channel.extension().tick();
             idleTimer.check();
         });
     }
 
-    /** Any thread. The node is short of memory. Completes once the board is freed, or turns out to be needed. */
+    /** The log decides whether it is time for another try, so asking at every tick costs nothing. */
+private void watchSize(LoadedBoard board) {
+long bytes = board.journal().document().sizeIfAtLeast(type.policy().nearlyFullBytes());
+if (bytes > 0 && type.policy().compactAboveBytes() > 0 && !sessions.isEmpty()) {
+var unused = lifecycle.nearlyFull(id, bytes);
+}
+}
+
+/** Any thread. The node is short of memory. Completes once the board is freed, or turns out to be needed. */
     CompletableFuture<?> unloadEarly() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         mailbox.execute(() -> unloadIfSafe(() -> done.complete(true)));

@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.board;
 
+import io.elysion.realtime.command.journal.Journal;
 import io.elysion.realtime.command.commit.Broadcaster;
 import io.elysion.realtime.command.commit.Committer;
 import io.elysion.realtime.command.commit.Recipient;
@@ -115,7 +116,14 @@ final class BoardSession implements Session {
             return;
         }
         Committer committer = active.board().committer();
-        if (committer.isBackedUp()) {
+        Journal journal = active.board().journal();
+if (journal.isPaused()) {
+waiting.addFirst(() -> take(message, handled));
+throttle(active);
+journal.afterPause(this::resume);
+return;
+}
+if (committer.isBackedUp()) {
             waiting.addFirst(() -> take(message, handled));
             throttle(active);
             committer.afterLogged(() -> mailbox.execute(this::resume));

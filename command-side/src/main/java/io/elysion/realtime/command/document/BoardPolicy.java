@@ -14,4 +14,7 @@ public record BoardPolicy(
         Duration unloadAfter,
         long maxDocumentBytes,
         long maxUnsavedBytes,
-        long compactAboveBytes) {}
+        long compactAboveBytes) {
+/** From this size on, operators are warned, and a board that can be rebuilt is rebuilt while people stay. */
+public long nearlyFullBytes() { return maxDocumentBytes * 9 / 10; }
+}

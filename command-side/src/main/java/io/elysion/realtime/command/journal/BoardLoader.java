@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.journal;
 
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
@@ -81,7 +82,9 @@ public final class BoardLoader {
         return leases.renew(board, holder);
     }
 
-    BoardId board() {
+    CompletableFuture<Boolean> agreeToRebuild(String generation, Position furthest) { return leases.agree(board, holder, generation, furthest); }
+
+BoardId board() {
         return board;
     }
 

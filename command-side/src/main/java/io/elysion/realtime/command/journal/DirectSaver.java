@@ -50,6 +50,7 @@ final class DirectSaver {
     private int failures;
     private long retryAt;
     private boolean isHurried;
+private boolean mustWrite;
     private boolean isSaving;
     private boolean isTimerSet;
     private boolean isClosed;
@@ -91,12 +92,15 @@ final class DirectSaver {
         return saved;
     }
 
-    /** Called whenever the document may have changed. */
+    /** Completes once the store has a new version of this generation. */
+CompletableFuture<Boolean> saveEvenIfUnchanged() { mustWrite = true; return saveNow(); }
+
+/** Called whenever the document may have changed. */
     void saveIfDue() {
         if (isClosed || isSaving || (!isDegraded.getAsBoolean() && callers.isEmpty())) {
             return;
         }
-        if (copy.isSaved()) {
+        if (copy.isSaved() && !mustWrite) {
             begin().forEach(caller -> caller.complete(true));
             return;
         }
@@ -132,6 +136,7 @@ final class DirectSaver {
     private List<CompletableFuture<Boolean>> begin() {
         unsaved = null;
         isHurried = false;
+mustWrite = false;
         List<CompletableFuture<Boolean>> served = List.copyOf(callers);
         callers.clear();
         return served;
@@ -239,7 +244,7 @@ final class DirectSaver {
 
     void foundOtherGeneration() {
         if (!isClosed) {
-            copy.parkIfUnsaved("The board was rebuilt while a node held unsaved edits");
+            if (!copy.isLeftToRebuild()) { copy.parkIfUnsaved("The board was rebuilt while a node held unsaved edits"); }
             listener.close(CloseCause.STALE);
         }
     }

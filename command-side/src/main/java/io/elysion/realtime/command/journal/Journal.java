@@ -40,7 +40,8 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li><b>reconcile</b>: read the store and the log again, when the document's position in the log is unknown;
  *   <li><b>check</b>: renew the lease, read the head, and read the entries that pub/sub did not bring;
- *   <li><b>append</b> the edits that were made since the last append, or else one {@link ExclusiveEdit}.
+ *   <li><b>append</b> the edits that were made since the last append, or else one {@link ExclusiveEdit};
+ *   <li><b>agree</b> to a {@link RebuildPause}, once nothing is left to append.
  * </ul>
  */
 public final class Journal {
@@ -61,7 +62,8 @@ public final class Journal {
     private final BoardLog log;
     private final SaveQueue saveQueue;
     private final DirectSaver saver;
-    private final Outages outages;
+    private final RebuildPause pause;
+private final Outages outages;
     private final JournalMetrics metrics;
     private final Mailbox mailbox;
     private final JournalListener listener;
@@ -106,7 +108,8 @@ public final class Journal {
         this.log = log;
         this.saveQueue = saveQueue;
         this.saver = new DirectSaver(copy, timing, documents, outages, mailbox, listener, this::isDegraded);
-        this.outages = outages;
+        this.pause = new RebuildPause(copy, saver, mailbox, this::requestCheck);
+this.outages = outages;
         this.metrics = metrics;
         this.mailbox = mailbox;
         this.listener = listener;
@@ -126,6 +129,7 @@ public final class Journal {
                         alone.stored().savedAt());
                 state = new LogState.Degraded(new LogState.Reconciling());
                 outages.begin(board, backlog, alone.outage());
+listener.wentWithoutRedis();
             }
         }
         advanceSoon();
@@ -178,7 +182,13 @@ public final class Journal {
         }
     }
 
-    /** An entry that another writer published. */
+    /** Whether the board is being rebuilt, so that the document must take no edit. */
+public boolean isPaused() { return pause.isOn(); }
+
+/** Runs the action once edits may go on. It never runs if the board is rebuilt. The board may be paused again by then. */
+public void afterPause(Runnable action) { pause.whenOver(action); }
+
+/** An entry that another writer published. */
     public void published(Entry entry) {
         moveCursor(cursor -> cursor.arrived(entry));
     }
@@ -251,7 +261,8 @@ public final class Journal {
     public void close() {
         state = new LogState.Closed();
         outages.end(backlog);
-        saver.close();
+        pause.close();
+saver.close();
         document.close();
     }
 
@@ -268,7 +279,8 @@ public final class Journal {
         saver.saveIfDue();
         while (!isRequestUnderWay && !isClosed()) {
             LogCursor cursor = state.cursor();
-            if (isDegraded() && !exclusiveEdits.isEmpty()) {
+            boolean mayEditExclusively = !exclusiveEdits.isEmpty() && !pause.isBinding();
+if (isDegraded() && mayEditExclusively) {
                 exclusiveEdits.remove().makeWithoutLog(document, listener);
             } else if (cursor == null) {
                 reconcile();
@@ -276,8 +288,7 @@ public final class Journal {
                 check(cursor);
             } else if (hasBacklog()) {
                 appendBatch(cursor);
-            } else if (!exclusiveEdits.isEmpty()) {
-                appendExclusiveEdit(cursor);
+            } else if (mayEditExclusively) { appendExclusiveEdit(cursor); } else if (pause.isAgreementDue() && !isDegraded()) { agreeToRebuild(cursor);
             } else {
                 return;
             }
@@ -338,7 +349,12 @@ public final class Journal {
         });
     }
 
-    private void check(LogCursor cursor) {
+    private void agreeToRebuild(LogCursor known) {
+String generation = pause.beginAgreement();
+request(loader.agreeToRebuild(generation, known.furthest()), isRecorded -> { if (isRecorded) { pause.agreed(generation); } });
+}
+
+private void check(LogCursor cursor) {
         wantsCheck = false;
         appendsNext = true;
         Position furthest = cursor.furthest();
@@ -374,7 +390,8 @@ public final class Journal {
             endOutage();
         }
         copy.noteSaves(head, cursor.furthest(), isDegraded());
-        admit(waiting);
+        if (!isDegraded()) { pause.follow(head); }
+admit(waiting);
     }
 
     private void admit(int count) {
@@ -521,8 +538,9 @@ public final class Journal {
                 Duration.ofMillis(mailbox.random().nextLong(LONGEST_RETRY_MS / 4, LONGEST_RETRY_MS)),
                 this::requestEnded);
         if (!wasDegraded) {
-            outages.begin(board, backlog, outage);
-        }
+            outages.begin(board, backlog, outage); }
+if (outage instanceof RedisUnavailableException) { listener.wentWithoutRedis(); }
+pause.leaveWithoutLog();
         onLogged.run();
         admit(awaitingHead.size());
         if (!isClosed() && !outages.hasRoomFor(backlog)) {

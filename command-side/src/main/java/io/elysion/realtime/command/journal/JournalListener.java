@@ -21,7 +21,10 @@ public interface JournalListener {
     /** The log may have lost edits that only clients still hold. */
     void reconciled();
 
-    /** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
+    /** Redis has failed once more for a board that is served without it, so its lease may be gone. */
+void wentWithoutRedis();
+
+/** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
     void missingFromStore();
 
     /** The board cannot go on. The listener closes the journal. */

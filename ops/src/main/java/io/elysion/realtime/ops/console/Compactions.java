@@ -54,7 +54,7 @@ final class Compactions {
         if (pausedUntil != null) {
             long minutes =
                     Math.max(0, Duration.between(Instant.now(), pausedUntil).toMinutes()) + 1;
-            throw refusal("Redis lost data or a node lost Redis, so nothing proves that the board is idle."
+            throw refusal("A node is silent or has just lost Redis, so nothing proves that the board is idle."
                     + " Try again in " + minutes + " min.");
         }
         given.put(
@@ -70,7 +70,7 @@ final class Compactions {
         Instant givenAt = given.getIfPresent(board);
         CompactionOrders.Status status = Futures.await(orders.status(board));
         Instant pausedUntil = Stream.concat(
-                        fleet.outageRememberedUntil().stream(), Stream.ofNullable(status.leasedUntil()))
+                        fleet.leasesUnreliableUntil().stream(), Stream.ofNullable(status.leasedUntil()))
                 .max(Instant::compareTo)
                 .orElse(null);
         CompactionOrders.Order order = status.order();

@@ -1,5 +1,12 @@
 package io.elysion.realtime.projection.compaction;
 
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.DamagedEntryException;
+import io.elysion.realtime.shared.log.LostPositionException;
+import org.jspecify.annotations.Nullable;
+import io.elysion.realtime.shared.log.Position;
+import io.elysion.realtime.projection.store.Storage;
+import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.projection.fold.Fold;
@@ -29,18 +36,30 @@ import java.util.UUID;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Seals a board, saves a deep copy of it under a new generation, and starts its log again. */
+/**
+ * Seals a board, saves a deep copy of it under a new generation, and starts its log again. A board that is nearly full
+ * is paused first, and any other must be idle.
+ */
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
-    private static final Outcome IN_USE = notRebuilt("Somebody had the board open again.");
-    private static final Outcome AFTER_OUTAGE =
-            notRebuilt("Redis lost data or a node lost Redis, so nothing proved that the board was idle.");
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(5);
+private static final int MAX_RETRY_DOUBLINGS = 5;
 
-    /** @param words for the operator */
-    private record Outcome(boolean isRebuilt, String words) {}
+private static final Outcome IN_USE = skipped("Somebody had the board open again.");
+private static final Outcome NOT_PAUSED = skipped("Not every node that has the board open paused it.");
+private static final Outcome AFTER_OUTAGE = skipped("A node is silent or has just lost Redis, so nothing proved that the board was idle.");
+
+private sealed interface Step {}
+
+/** @param words for the operator */
+private record Outcome(LogLifecycle.Compaction result, String words) implements Step {}
+
+/** The board as it was at a position, under the new generation. */
+private record Copy(Update state, Position of, int originalBytes, Duration took) implements Step {}
 
     private final Storages storages;
-    private final PresenceStore presence;
+    private final BoardLog log;
+private final PresenceStore presence;
     private final Scheduler scheduler;
     private final LogLifecycle lifecycle;
 
@@ -49,7 +68,8 @@ public final class Compactor {
 
     public Compactor(Storages storages, LogPorts ports, Fleet fleet, Scheduler scheduler, MeterRegistry registry) {
         this.storages = storages;
-        this.presence = ports.presence();
+        this.log = ports.entries();
+this.presence = ports.presence();
         this.lifecycle = ports.lifecycle();
         this.scheduler = scheduler;
         this.fleet = fleet;
@@ -58,80 +78,127 @@ public final class Compactor {
                 .register(registry);
     }
 
-    /** Does nothing unless it is safe and halves the board, or shrinks it if an operator asked. The fold must be saved. */
-    public void compact(BoardId board, Fold fold) {
-        Outcome outcome;
-        try {
-            outcome = attempt(board, fold);
-        } catch (RuntimeException e) {
-            // If the seal is set, the rebuild may yet land. Whoever opens the board next settles it.
-            LOG.atWarn().addKeyValue("boardId", board.name()).setCause(e).log("Board could not be rebuilt");
-            outcome = notRebuilt("The rebuild was not confirmed: " + e.getMessage());
-        }
-        Futures.await(lifecycle.compactionEnded(board, outcome.isRebuilt(), outcome.words()));
-    }
+    /** Whether a try would be skipped, so that the board need not be loaded for it. */
+public boolean mustWait() { return fleet.leasesUnreliableUntil().isPresent(); }
 
-    private Outcome attempt(BoardId board, Fold fold) {
-        long threshold = storages.of(board).compactAboveBytes();
-        int size = fold.replica().state().size();
-        if (threshold == 0 || (size <= threshold && !fold.head().compactionAsked())) {
-            return notRebuilt("COMPACT_THRESHOLD_BYTES rules it out on the node that saves the board.");
-        }
-        if (fleet.sinceLastOutage().isPresent()) {
-            return AFTER_OUTAGE;
-        }
-        // The seal checks the leases. A server of another kind takes none, but its clients show in presence.
-        return Futures.await(presence.fresh(board)).isEmpty() ? rebuild(board, fold, size) : IN_USE;
-    }
+/** The caller holds the board's claim, and saves the fold between the attempt's two steps. */
+public Attempt attempt(BoardId board, Fold fold) { return new Attempt(board, fold); }
 
-    private Outcome rebuild(BoardId board, Fold fold, int size) {
-        long began = scheduler.nanos();
-        String generation = UUID.randomUUID().toString();
-        Update copy = verifiedCopy(
-                        fold.replica(), requireNonNull(storages.of(board).generationKey()), generation)
-                .orElse(null);
-        Duration took = Duration.ofNanos(scheduler.nanos() - began);
-        if (copy == null) {
-            return notRebuilt("The board has content that cannot be copied exactly.");
-        }
-        if (copy.size() > (fold.head().compactionAsked() ? size - 1 : size / 2)) {
-            return notRebuilt("There is nothing to gain: " + size + " bytes would become " + copy.size() + ".");
-        }
-        if (!fleet.awaitHeartbeatsOfAll()) {
-            return AFTER_OUTAGE;
-        }
-        if (!Futures.await(lifecycle.seal(
-                board, fold.position(), generation, fold.replica().stateVector().clients()))) {
-            return IN_USE;
-        }
-        SaveResult result = storages.of(board)
-                .store()
-                .save(
-                        board,
-                        new Save(
-                                copy.bytes(),
-                                fold.version(),
-                                fold.head().cause().requestId(),
-                                true));
-        if (result instanceof SaveResult.Saved saved) {
-            Futures.await(lifecycle.unseal(board, generation, true, saved.version()));
-            compactions.increment();
-            LOG.atInfo()
-                    .addKeyValue("boardId", board.name())
-                    .addKeyValue("durationMs", took.toMillis())
-                    .log("Rebuilt board {}: {} bytes became {}", board.name(), size, copy.size());
-            return new Outcome(true, size + " bytes became " + copy.size() + ".");
-        }
-        Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
-        return notRebuilt(
-                result instanceof SaveResult.Refused refused
-                        ? "The store refused the copy: " + refused.reason()
-                        : "The stored document changed meanwhile.");
-    }
+/** One try. It changes nothing unless that is safe and halves the board, or shrinks it if an operator asked. */
+public final class Attempt implements AutoCloseable {
+private final BoardId board;
+private final Fold fold;
+private final String generation = UUID.randomUUID().toString();
+private final BoardPause pause;
 
-    private static Outcome notRebuilt(String reason) {
-        return new Outcome(false, reason);
-    }
+/** What came of pausing the board, if that was tried. */
+private @Nullable Step prepared;
+
+private Attempt(BoardId board, Fold fold) {
+this.board = board; this.fold = fold; this.pause = new BoardPause(board, generation, lifecycle, scheduler); }
+
+/** Pauses a board that is nearly full, and brings the fold to its last edit. A trial copy must show the gain first. */
+public void beforeSave() {
+if (!fold.head().isNearlyFull() || fold.head().failures() > 0) { return; }
+prepared = guarded(() -> {
+Step trial = copy();
+if (trial instanceof Outcome) { return trial; }
+if (!fleet.awaitHeartbeatsOfAll()) { return AFTER_OUTAGE; }
+return pause.begin() ? trial : NOT_PAUSED;
+});
+if (prepared instanceof Outcome) {
+pause.close();
+return;
+}
+try {
+fold.advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
+} catch (DamagedEntryException e) {
+// The next claim reads the board afresh, which repairs the log.
+throw new LostPositionException();
+}
+}
+
+/** The log must know that the fold is saved. */
+public void afterSave() {
+Outcome outcome = (Outcome) guarded(() -> switch (prepared) {
+case Copy trial -> rebuildPaused(trial);
+case Outcome ended -> ended;
+case null -> fold.head().isNearlyFull() ? NOT_PAUSED : rebuildIdle();
+});
+pause.close();
+Duration retryAfter = FIRST_RETRY.multipliedBy(1L << Math.min(fold.head().compactionTries(), MAX_RETRY_DOUBLINGS));
+Futures.await(lifecycle.compactionEnded(board, outcome.result(), retryAfter, outcome.words()));
+if (fold.head().isNearlyFull() && outcome.result() != LogLifecycle.Compaction.REBUILT) {
+LOG.atWarn().addKeyValue("boardId", board.name()).addKeyValue("reason", outcome.words()).log("A board is nearly full, and was not rebuilt");
+}
+}
+
+private Step guarded(Supplier<Step> step) {
+try {
+return step.get();
+} catch (RuntimeException e) {
+// If the seal is set, the rebuild may yet land. Whoever reads the board next settles it.
+LOG.atWarn().addKeyValue("boardId", board.name()).setCause(e).log("Board could not be rebuilt");
+return skipped("The rebuild was not confirmed: " + e.getMessage());
+}
+}
+
+private Outcome rebuildPaused(Copy trial) {
+return switch (trial.of().equals(fold.position()) ? trial : copy()) {
+case Outcome ended -> ended;
+case Copy copy -> pause.awaitAgreement() ? replaceWith(copy) : NOT_PAUSED;
+};
+}
+
+private Outcome rebuildIdle() {
+// The seal checks the leases. A server of another kind takes none, but its clients show in presence.
+if (!Futures.await(presence.fresh(board)).isEmpty()) { return IN_USE; }
+return switch (copy()) {
+case Outcome ended -> ended;
+case Copy copy -> fleet.awaitHeartbeatsOfAll() ? replaceWith(copy) : AFTER_OUTAGE;
+};
+}
+
+private Step copy() {
+Storage storage = storages.of(board);
+boolean isFull = fold.head().isNearlyFull();
+boolean isAsked = fold.head().compactionAsked() && !isFull;
+int size = fold.replica().state().size();
+if (storage.compactAboveBytes() == 0 || (size <= storage.compactAboveBytes() && !isFull && !isAsked)) {
+return noGain("COMPACT_THRESHOLD_BYTES rules it out on the node that saves the board.");
+}
+if (mustWait()) { return AFTER_OUTAGE; }
+long began = scheduler.nanos();
+Update copy = verifiedCopy(fold.replica(), requireNonNull(storage.generationKey()), generation).orElse(null);
+if (copy == null) { return noGain("The board has content that cannot be copied exactly."); }
+if (copy.size() > (isAsked ? size - 1 : size / 2)) {
+return noGain("There is nothing to gain: " + size + " bytes would become " + copy.size() + ".");
+}
+return new Copy(copy, fold.position(), size, Duration.ofNanos(scheduler.nanos() - began));
+}
+
+private Outcome replaceWith(Copy copy) {
+if (!Futures.await(lifecycle.seal(board, fold.position(), generation, fold.replica().stateVector().clients()))) { return IN_USE; }
+SaveResult result = storages.of(board).store().save(board, new Save(copy.state().bytes(), fold.version(), fold.head().cause().requestId(), true));
+if (result instanceof SaveResult.Saved saved) {
+Futures.await(lifecycle.unseal(board, generation, true, saved.version()));
+compactions.increment();
+String sizes = copy.originalBytes() + " bytes became " + copy.state().size();
+LOG.atInfo().addKeyValue("boardId", board.name()).addKeyValue("durationMs", copy.took().toMillis()).log("Rebuilt board {}: {}", board.name(), sizes);
+return new Outcome(LogLifecycle.Compaction.REBUILT, sizes + ".");
+}
+Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
+return result instanceof SaveResult.Refused refused ? noGain("The store refused the copy: " + refused.reason()) : skipped("The stored document changed meanwhile.");
+}
+
+/** Lets the board's edits go on, if they are still held. */
+@Override
+public void close() { pause.close(); }
+}
+
+private static Outcome skipped(String reason) { return new Outcome(LogLifecycle.Compaction.SKIPPED, reason); }
+
+private static Outcome noGain(String reason) { return new Outcome(LogLifecycle.Compaction.NO_GAIN, reason); }
 
     private Optional<Update> verifiedCopy(Replica original, GenerationKey at, String generation) {
         return original.rebuilt(at.root(), at.key(), generation, scheduler.random())

@@ -32,6 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Does the work of one claim: folds the board's new entries, saves the result, and tells the log. */
 final class Projector {
     private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
+private static final Duration REBUILD_POLL = Duration.ofSeconds(5);
 
     private final Storages storages;
     private final BoardLog log;
@@ -69,10 +70,11 @@ final class Projector {
     /** If Redis fails on the way, the claim expires and the board is taken up again. */
     void project(SaveQueue.Claim claim) {
         Head head = Futures.await(log.head(claim.board())).orElse(null);
-        if (head == null || (head.unsavedEntries() == 0 && !head.compactionWanted() && !head.isMissing())) {
-            giveBack(claim);
-            return;
-        }
+        if (head == null || (needsNoSave(head) && !head.compactionWanted())) { giveBack(claim); return; }
+if (needsNoSave(head) && !head.compactionAsked() && compactor.mustWait()) {
+Futures.await(saveQueue.postpone(claim, REBUILD_POLL, null));
+return;
+}
         try (Author.Scope scope = head.cause().inLogs()) {
             try {
                 project(claim, head);
@@ -86,19 +88,21 @@ final class Projector {
         }
     }
 
-    private void project(SaveQueue.Claim claim, Head head) {
+    private static boolean needsNoSave(Head head) { return head.unsavedEntries() == 0 && !head.isMissing() && head.seal() == null; }
+
+private void project(SaveQueue.Claim claim, Head head) {
         BoardId board = claim.board();
-        // A missing board with nothing to save is here only to have the store read again.
-        Fold fold = (head.isMissing() && head.unsavedEntries() == 0
-                        ? Optional.<Fold>empty()
+        // A sealed board, or a missing one with nothing to save, is here only to have the store read again.
+        Fold fold = (head.seal() != null || (head.isMissing() && head.unsavedEntries() == 0) ? Optional.<Fold>empty()
                         : folds.takeAdvancedTo(board, head))
                 .orElseGet(() -> reconciler.open(board, head.cause(), stored -> archive.beforeEntries(board, stored)));
         boolean isReusable = false;
-        try {
-            boolean isClean = fold.head().unsavedEntries() == 0 || !fold.isAheadOfStore();
+        try (Compactor.Attempt rebuild = compactor.attempt(board, fold)) {
+rebuild.beforeSave();
+boolean isClean = fold.head().unsavedEntries() == 0 || !fold.isAheadOfStore();
             SaveResult result = isClean ? new SaveResult.Saved(fold.version()) : save(board, fold);
             switch (result) {
-                case SaveResult.Saved saved -> isReusable = saved(claim, fold, saved.version());
+                case SaveResult.Saved saved -> isReusable = saved(claim, fold, saved.version(), rebuild);
                 case SaveResult.Refused refused -> park(claim, fold, refused.reason());
                 case SaveResult.Missing missing -> throw missingBoards.missing(board);
                 case SaveResult.Deleted deleted -> throw missingBoards.purge(board);
@@ -146,14 +150,14 @@ final class Projector {
     }
 
     /** Returns whether the fold is worth keeping. */
-    private boolean saved(SaveQueue.Claim claim, Fold fold, long version) {
+    private boolean saved(SaveQueue.Claim claim, Fold fold, long version, Compactor.Attempt rebuild) {
         fold.savedAs(version);
         archive.afterSave(claim.board(), fold);
         if (!Futures.await(saveQueue.saved(claim, fold.head(), version))) {
             return false;
         }
         if (fold.head().compactionWanted()) {
-            compactor.compact(claim.board(), fold);
+            rebuild.afterSave();
             return false;
         }
         return true;

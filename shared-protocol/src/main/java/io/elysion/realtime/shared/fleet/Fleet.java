@@ -25,7 +25,7 @@ import tools.jackson.databind.json.JsonMapper;
  *
  * <p>A node that is cut off from Redis serves boards without a lease and saves them straight to the store. So for an
  * hour after an <i>outage</i>, in which a node missed a heartbeat or Redis lost data, the log may not know of every
- * open board and every save.
+ * save. Its leases can be trusted again much sooner: once every node is back, and has had time to renew them.
  */
 public final class Fleet implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Fleet.class);
@@ -54,8 +54,7 @@ public final class Fleet implements AutoCloseable {
     private final AtomicBoolean hasOutageToReport = new AtomicBoolean();
     private final ReentrantLock oneAtATime = new ReentrantLock();
 
-    /** Until Redis has answered, nothing is known of other nodes, so this assumes that there is one. */
-    private volatile Heartbeats.Registered last = new Heartbeats.Registered(1, 0, 0, 0);
+    private volatile Heartbeats.Registered last = Heartbeats.Registered.NEVER;
 
     private volatile Supplier<String> report = () -> "";
     private volatile boolean agreesOnStores;
@@ -100,9 +99,10 @@ public final class Fleet implements AutoCloseable {
         return attendance;
     }
 
-    /** Whether other nodes served clients when Redis last answered. */
+    /** Whether other nodes served clients when Redis last answered. Until it has, one is assumed to. */
     public boolean othersServeClients() {
-        return last.othersServing() > 0;
+        Heartbeats.Registered fleet = last;
+return fleet.at() == 0 || fleet.othersServing() > 0;
     }
 
     /** False until Redis has answered, and while it is in use for another store. The node must not save the log then. */
@@ -110,7 +110,7 @@ public final class Fleet implements AutoCloseable {
         return agreesOnStores;
     }
 
-    /** The store may hold something that the log never saw. The other nodes learn of it with the next heartbeat. */
+    /** A board was served without its log, so the store may hold more. The other nodes learn of it with the next heartbeat. */
     public void reportOutage() {
         hasOutageToReport.set(true);
     }
@@ -121,20 +121,16 @@ public final class Fleet implements AutoCloseable {
         return fleet.outageAt() == 0 ? Optional.empty() : Optional.of(Duration.ofMillis(fleet.at() - fleet.outageAt()));
     }
 
-    /** When the last outage is forgotten at the latest. */
-    public Optional<Instant> outageRememberedUntil() {
-        long outageAt = last.outageAt();
-        return outageAt == 0
-                ? Optional.empty()
-                : Optional.of(Instant.ofEpochMilli(outageAt)
-                        .plus(Heartbeats.NODE_LIFETIME)
-                        .plus(Heartbeats.OUTAGE_MEMORY));
-    }
+    /** Present while a node may serve boards without a lease: when that is over at the latest, if nothing else fails. */
+public Optional<Instant> leasesUnreliableUntil() {
+long until = last.leasesUnreliableUntil();
+return until == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(until));
+}
 
-    /** Blocks until every node that serves clients has reached Redis since the call. False if there is an outage instead. */
+    /** Blocks until every node that serves clients has reached Redis since the call. False if leases cannot be trusted. */
     public boolean awaitHeartbeatsOfAll() {
         Heartbeats.Registered first = register();
-        for (Heartbeats.Registered latest = first; latest.outageAt() == 0; latest = register()) {
+        for (Heartbeats.Registered latest = first; latest.leasesUnreliableUntil() == 0; latest = register()) {
             if (latest.allHeardAt() >= first.at()) {
                 return true;
             }
@@ -179,7 +175,7 @@ public final class Fleet implements AutoCloseable {
     private Heartbeats.Answer send(boolean mayReplaceStores) {
         try {
             return Futures.await(heartbeats.send(new Heartbeats.Heartbeat(
-                    node, last.at(), hasOutageToReport.getAndSet(false), stores, mayReplaceStores, report.get())));
+                    node, last, hasOutageToReport.getAndSet(false), stores, mayReplaceStores, report.get())));
         } catch (RuntimeException e) {
             reportOutage();
             throw e;
@@ -195,9 +191,11 @@ public final class Fleet implements AutoCloseable {
     @Override
     public void close() {
         loop.closeAndWait();
-        // A node that falls silent without leaving counts as an outage, even if Redis cannot be reached now.
-        if (!hasOutageToReport.get()) {
-            heartbeats.leave(node).handle((left, failure) -> true).join();
-        }
+        try {
+if (hasOutageToReport.get()) { register(); }
+Futures.await(heartbeats.leave(node));
+} catch (RuntimeException e) {
+LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Could not leave the fleet, so this node counts as silent");
+}
     }
 }

@@ -21,6 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Reads what the nodes have reported with their heartbeats. */
 public final class FleetReports {
     private static final Script MEMBERS = Script.load(FleetReports.class, "members.lua");
+private static final Script FORGET = Script.load(FleetReports.class, "forget.lua");
 
     /** During an upgrade, a report may lack a field. */
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -56,10 +57,9 @@ public final class FleetReports {
                         .toList());
     }
 
-    /** Drops what a node has reported. If the node is alive after all, its next heartbeat brings that back. */
-    public CompletableFuture<Long> forget(String node) {
-        return redis.call(commands -> commands.hdel(RedisHeartbeats.REPORTS, node))
-                .thenCompose(removed -> redis.call(commands -> commands.del(RedisHeartbeats.attendanceOf(node))));
+    /** Drops a node from the fleet. If it is alive after all, its next heartbeat brings it back. */
+public CompletableFuture<?> forget(String node) {
+return redis.run(FORGET, List.of(RedisHeartbeats.NODES, RedisHeartbeats.REPORTS, RedisHeartbeats.OUTAGE, RedisHeartbeats.attendanceOf(node)), List.of(node, Heartbeats.OUTAGE_MEMORY.toMillis()));
     }
 
     /** The identity of the store that nodes last used for a namespace, if any did. */

@@ -8,12 +8,11 @@ import java.time.Duration;
  * @param report what it said with its last heartbeat, which was {@code age} ago
  */
 public record Member(String id, NodeReport report, Duration age) {
-    /** Three heartbeats. {@code heartbeat.lua} has the same value. */
-    private static final Duration SILENT_AFTER = Duration.ofSeconds(6);
+    
 
     /** A silent node may be dead, or paused, or still serving its clients without Redis. */
     public boolean isSilent() {
-        return age.compareTo(SILENT_AFTER) > 0;
+        return age.compareTo(Heartbeats.SILENT_AFTER) > 0;
     }
 
     public boolean servesClients() {

@@ -1,5 +1,7 @@
 package io.elysion.realtime.shared.fleet;
 
+import java.util.stream.Collectors;
+import tools.jackson.databind.json.JsonMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
@@ -16,7 +18,8 @@ public record RedisHeartbeats(Redis redis) implements Heartbeats {
     static final String NODES = "elysion:{fleet}:nodes";
     static final String STORES = "elysion:{fleet}:stores";
     static final String REPORTS = "elysion:{fleet}:reports";
-    private static final String OUTAGE = "elysion:{fleet}:doubt";
+    static final String OUTAGE = "elysion:{fleet}:doubt";
+private static final String RECOVERING = "elysion:{fleet}:recovering";
     private static final Script HEARTBEAT = Script.load(RedisHeartbeats.class, "heartbeat.lua");
     private static final Script ATTEND = Script.load(RedisHeartbeats.class, "attend.lua");
 
@@ -29,14 +32,14 @@ public record RedisHeartbeats(Redis redis) implements Heartbeats {
         List<Object> arguments = new ArrayList<>(List.of(
                 heartbeat.node(),
                 NODE_LIFETIME.toMillis(),
-                heartbeat.previousAt(),
+                heartbeat.previous().at(),
                 heartbeat.mayReplaceStores(),
                 heartbeat.reportsOutage(),
-                heartbeat.report()));
+                heartbeat.report(), JsonMapper.shared().writeValueAsString(heartbeat.previous().others())));
         heartbeat.stores().forEach((namespace, identity) -> Collections.addAll(arguments, namespace.label(), identity));
-        return redis.run(HEARTBEAT, List.of(NODES, STORES, OUTAGE, REPORTS), arguments)
+        return redis.run(HEARTBEAT, List.of(NODES, STORES, OUTAGE, REPORTS, RECOVERING), arguments)
                 .thenApply(reply -> reply.text(0).equals("registered")
-                        ? new Registered(reply.number(1), reply.number(2), reply.number(3), reply.number(4))
+                        ? new Registered(reply.number(1), reply.array(2).fields().entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, other -> Long.valueOf(other.getValue()))), reply.number(3), reply.number(4))
                         : new OtherStore(
                                 reply.text(1), reply.text(2), reply.text(0).equals("taken")));
     }

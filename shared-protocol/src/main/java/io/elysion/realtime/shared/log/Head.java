@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param failures saves that failed since the last one that worked
  * @param discard changes whenever the store refuses the board's state: every replica from before must go
  * @param isMissing the store has stopped finding the board, and has not found it since
- * @param compactionWanted a large board was unloaded
+ * @param compactionWanted a try at a rebuild is due: a large board was unloaded, or one is nearly full
+ * @param isNearlyFull it is to be rebuilt although people have it open
+ * @param compactionTries that have not led to a rebuild
+ * @param pause the last one in this log, even if it has ended
  * @param compactionAsked an operator wants it rebuilt, whatever its size
  * @param damage set when something that is not ours is found in the stream
  * @param readAt by Redis's clock, like every time here
@@ -37,7 +40,7 @@ public record Head(
         boolean deleted,
         boolean isMissing,
         boolean compactionWanted,
-        boolean compactionAsked,
+        boolean compactionAsked, boolean isNearlyFull, int compactionTries, @Nullable Pause pause,
         @Nullable Seal seal,
         @Nullable String damage,
         Instant readAt) {
@@ -53,7 +56,12 @@ public record Head(
     /** A rebuild is being saved under this generation. After {@code until}, whoever finds the seal settles it. */
     public record Seal(String generation, Instant until) {}
 
-    /** Whether the log takes appends and, as far as the head can tell, still has the position. */
+    /** Until then, nodes hold back the board's edits, so that it can be rebuilt under this generation. */
+public record Pause(String generation, Instant until) {}
+
+public boolean isPaused() { return pause != null && pause.until().isAfter(readAt); }
+
+/** Whether the log takes appends and, as far as the head can tell, still has the position. */
     public boolean isOpenAfter(Position position) {
         return seal == null && damage == null && (last.number() > position.number() || last.equals(position));
     }

@@ -10,7 +10,7 @@ public interface Leases {
     Duration RENEW_EVERY = Duration.ofSeconds(5);
     Duration LIFETIME = Duration.ofSeconds(30);
 
-    /** Why a node lets go of a board. Only an idle board may be rebuilt: the clients of any other are coming back. */
+    /** Why a node lets go of a board. Only an idle board is rebuilt for that: the clients of any other are coming back. */
     enum Departure {
         IDLE,
         IDLE_AND_LARGE,
@@ -20,7 +20,10 @@ public interface Leases {
     /** Takes or renews a lease, and reads the head in the same step. */
     CompletableFuture<Optional<Head>> renew(BoardId board, String holder);
 
-    /** Keeps a board from being compacted for an hour, because a server that takes no leases may have it open. */
+    /** The holder takes no edits during this pause. Answers false if that has ended, or the log lacks the position. */
+CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest);
+
+/** Keeps a board from being compacted for an hour, because a server that takes no leases may have it open. */
     CompletableFuture<Boolean> blockCompaction(BoardId board);
 
     CompletableFuture<Boolean> release(BoardId board, String holder, Departure departure);

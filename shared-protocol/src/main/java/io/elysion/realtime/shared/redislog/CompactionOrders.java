@@ -28,7 +28,7 @@ public final class CompactionOrders {
      */
     public record Order(State state, Instant at, @Nullable String outcome) {}
 
-    /** @param leasedUntil a node never released the board, so it cannot be sealed before this time */
+    /** @param leasedUntil a server that takes no leases had the board open, so it cannot be sealed before this time */
     public record Status(@Nullable Order order, @Nullable Instant leasedUntil) {}
 
     private final BoardScripts scripts;

@@ -1,5 +1,6 @@
 package io.elysion.realtime.shared.redislog;
 
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.Leases;
@@ -12,7 +13,8 @@ final class RedisLeases implements Leases {
 
     private static final Script RENEW = BoardScripts.load("renew-lease");
     private static final Script RELEASE = BoardScripts.load("release-lease");
-    private static final Script BLOCK = BoardScripts.load("block-compaction");
+    private static final Script AGREE = BoardScripts.load("agree");
+private static final Script BLOCK = BoardScripts.load("block-compaction");
 
     private final BoardScripts scripts;
 
@@ -26,7 +28,10 @@ final class RedisLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Boolean> blockCompaction(BoardId board) {
+    public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) { return scripts.attempt(AGREE, board, holder, generation, furthest.number(), furthest.append()); }
+
+@Override
+public CompletableFuture<Boolean> blockCompaction(BoardId board) {
         return scripts.attempt(BLOCK, board);
     }
 

@@ -32,7 +32,11 @@ for i = first_edit, #ARGV, 5 do
 end
 
 for i = first_author, first_edit - 1, 2 do redis.call('HSETNX', AUTHORS, ARGV[i], ARGV[i + 1]) end
-if version ~= '' then redis.call('HSET', HEAD, 'version', version) end
+if version ~= '' then
+  redis.call('HSET', HEAD, 'version', version)
+  -- A node that leaves a pause without Redis saves first. The rebuild must not build on that save.
+  if redis.call('HEXISTS', HEAD, 'pause') == 1 then redis.call('HSET', HEAD, 'pausedUntil', 0) end
+end
 
 if number > last then
   if not unsaved_since then

@@ -3,8 +3,8 @@
 local HEAD, LOG, LEASES, AUTHORS, RETIRED, PARKED, DUE, CLAIMS, PARKED_SIZES = unpack(KEYS)
 local BOARD, HEAD_CHANNEL, RETENTION = ARGV[1], ARGV[2], ARGV[3]
 
--- A lease that was never released may belong to a node that still has clients, so it counts for this much longer.
-local OUTAGE_MEMORY_MS = 3600000
+-- How long a sign of a server that takes no leases keeps a board from being rebuilt.
+local OTHER_SERVER_MEMORY_MS = 3600000
 
 local clock = redis.call('TIME')
 local NOW = clock[1] * 1000 + math.floor(clock[2] / 1000)
@@ -49,6 +49,21 @@ local function due_now()
   redis.call('PUBLISH', 'elysion:due', string.match(DUE, '%d+'))
 end
 
+local function due_at(time)
+  if time <= NOW then due_now() else redis.call('ZADD', DUE, time, BOARD) end
+end
+
+local function is_leased()
+  return redis.call('ZCOUNT', LEASES, string.format('(%d', NOW), '+inf') > 0
+end
+
+-- Nil unless a rebuild is wanted.
+local function compaction_due_at()
+  local full, compact, after = unpack(redis.call('HMGET', HEAD, 'full', 'compact', 'compactAfter'))
+  if full then return NOW end
+  return compact and math.max(NOW, tonumber(after) or 0) or nil
+end
+
 -- Only for a board with nothing unsaved.
 local function expire_later()
   for _, key in ipairs({ HEAD, LOG, AUTHORS, RETIRED }) do redis.call('PEXPIRE', key, RETENTION) end
@@ -62,7 +77,8 @@ end
 -- Begins an empty log. Its position is new, so no replica from before can append without reconciling.
 local function start_log(number, append, cause, generation, version)
   redis.call('DEL', LOG)
-  redis.call('HDEL', HEAD, 'unsavedSince', 'failures', 'hurry', 'damage', 'missingSince', 'missingSeenAt')
+  redis.call('HDEL', HEAD, 'unsavedSince', 'failures', 'hurry', 'damage', 'missingSince', 'missingSeenAt',
+    'pause', 'pausedUntil', 'agreed', 'noGainSize', 'noGainBytes')
   redis.call('HSET', HEAD, 'v', 1, 'generation', generation, 'version', version, 'bytes', 0, 'savedBytes', 0,
     'last', number, 'lastAppend', append, 'saved', number, 'savedAppend', append,
     'start', number, 'startCause', cause, 'startedAt', NOW)

@@ -5,13 +5,14 @@ local token, delay, error = unpack(ARGV, 4)
 if not holds_claim(token) then return { 0 } end
 redis.call('HDEL', CLAIMS, BOARD)
 
-local unsaved_since, seal, compact, missing = unpack(redis.call('HMGET', HEAD,
-  'unsavedSince', 'seal', 'compact', 'missingSince'))
-if not unsaved_since and not seal and not compact and not missing then
+local unsaved_since, seal, missing = unpack(redis.call('HMGET', HEAD, 'unsavedSince', 'seal', 'missingSince'))
+local earliest = (unsaved_since or seal or missing) and NOW or compaction_due_at()
+if not earliest then
   redis.call('ZREM', DUE, BOARD)
   return { 1 }
 end
-redis.call('ZADD', DUE, NOW + delay, BOARD)
+
+redis.call('ZADD', DUE, math.max(earliest, NOW + delay), BOARD)
 if error ~= '' then
   redis.call('HINCRBY', HEAD, 'failures', 1)
   redis.call('HSET', HEAD, 'error', error)

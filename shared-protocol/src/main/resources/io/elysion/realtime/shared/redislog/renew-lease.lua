@@ -2,8 +2,10 @@
 -- include board.lua
 local holder, lifetime = unpack(ARGV, 4)
 redis.call('ZADD', LEASES, NOW + lifetime, holder)
-redis.call('ZREMRANGEBYSCORE', LEASES, '-inf', NOW - OUTAGE_MEMORY_MS)
-redis.call('PEXPIRE', LEASES, lifetime + OUTAGE_MEMORY_MS)
-local unsaved_since, deleted = unpack(redis.call('HMGET', HEAD, 'unsavedSince', 'deleted'))
+redis.call('ZREMRANGEBYSCORE', LEASES, '-inf', NOW - OTHER_SERVER_MEMORY_MS)
+redis.call('PEXPIRE', LEASES, lifetime + OTHER_SERVER_MEMORY_MS)
+local unsaved_since, deleted, was_tried = unpack(redis.call('HMGET', HEAD, 'unsavedSince', 'deleted', 'compactAfter'))
+-- The board is no longer idle, so its rebuild is not tried again before it has been unloaded again.
+if was_tried then redis.call('HDEL', HEAD, 'compact') end
 if not unsaved_since and not deleted then expire_later() end
 return snapshot()

@@ -17,9 +17,12 @@ if number > tonumber(saved) or version ~= head_version then redis.call('HSET', H
 redis.call('HSET', HEAD, 'saved', number, 'savedAppend', append, 'savedBytes', bytes, 'version', version)
 redis.call('HDEL', HEAD, 'hurry', 'failures', 'error', 'missingSince', 'missingSeenAt')
 if compaction_considered == 'true' then
-  redis.call('HDEL', HEAD, 'compact')
+  -- If the projector dies before it has said how its try ended, the next begins after this time.
+  local LONGEST_TRY_MS = 120000
+  redis.call('HSET', HEAD, 'compactAfter', NOW + LONGEST_TRY_MS)
+  redis.call('HDEL', HEAD, 'full')
   -- If someone has come back meanwhile, an operator's wish waits for them to leave.
-  if redis.call('EXISTS', LEASES) == 0 and redis.call('HDEL', HEAD, 'compactAsked') == 1 then
+  if not is_leased() and redis.call('HDEL', HEAD, 'compactAsked') == 1 then
     redis.call('HSET', HEAD, 'orderState', 'RUNNING', 'orderAt', NOW)
   end
 end
@@ -38,7 +41,8 @@ if number < last then
 else
   redis.call('HDEL', HEAD, 'unsavedSince')
   expire_later()
-  if redis.call('HEXISTS', HEAD, 'compact') == 1 then due_now() else redis.call('ZREM', DUE, BOARD) end
+  local compact_at = compaction_due_at()
+  if compact_at then due_at(compact_at) else redis.call('ZREM', DUE, BOARD) end
 end
 announce()
 return { 1 }
