@@ -6,8 +6,11 @@ import { until } from './support/eventually.js';
 import { suite } from './support/suite.js';
 import { drawing, wornBoard } from './support/workloads.js';
 
+const LIMIT = 400_000;
+
 const { cluster, test } = await suite({
   COMPACT_THRESHOLD_BYTES: 20_000,
+  MAX_DOCUMENT_BYTES: LIMIT,
   ROOM_EVICT_AFTER_MS: 300,
   SAVE_DEBOUNCE_MS: 100,
 });
@@ -60,6 +63,39 @@ describe('compaction', { concurrency: 3 }, () => {
     await until(() => [a, b].some((node) => node.logLines({ message }).length));
     const counts = await Promise.all([a, b].map((n) => n.metric('document_compactions_total')));
     assert.ok(counts.some((count) => count > 0));
+  });
+
+  test('a nearly full board is rebuilt while people on two nodes draw, and keeps all that they saw', async (board) => {
+    const worn = storeWorn(board);
+    const elements = worn.getMap('elements');
+    const shapes = [...elements];
+    while (Y.encodeStateAsUpdate(worn).length < LIMIT * 0.91) {
+      for (let round = 0; round < 100; round++) {
+        for (const [id, shape] of shapes) elements.set(id, shape);
+      }
+    }
+    board.backend.store(Y.encodeStateAsUpdate(worn));
+    const [ann, bob] = await Promise.all([board.join(a), board.join(b)]);
+    let count = 0;
+    const pen = setInterval(() => {
+      for (const canvas of [ann, bob]) canvas.doc.getMap('files').set(`file-${count++}`, {});
+    }, 50);
+
+    const closes = await Promise.all([ann.closed(), bob.closed()]).finally(() => clearInterval(pen));
+
+    assert.deepEqual(closes, [STALE, STALE]);
+    assert.ok(board.backend.state.length < LIMIT / 2);
+    const [anns, bobs] = [ann, bob].map((canvas) => canvas.doc.getMap('files'));
+    const seen = [...anns.keys()].filter((id) => bobs.has(id));
+    assert.ok(seen.length > 1);
+    const back = await board.join(b);
+    assert.deepEqual(
+      seen.filter((id) => !back.doc.getMap('files').has(id)),
+      [],
+    );
+    back.draw('afterwards');
+    await board.stores('afterwards');
+    assert.equal(await a.metric('parked_bytes'), 0);
   });
 
   test('comments stay shared types, so a viewer can reply after a rebuild', async (board) => {

@@ -226,11 +226,13 @@ test('a lease that is never released does not leave a compaction pending', async
   await leaseUntil(Date.now() + 600_000);
   assert.equal((await api.post('board/compact', named(board))).compaction.pending, true);
 
-  await leaseUntil(Date.now() - 40.01 * 60_000);
+  const lapsed = Date.now() - 40.01 * 60_000;
+  await leaseUntil(lapsed);
+  await cluster.redis.command('ZADD', leases, `${lapsed}`, 'node.js');
   const refused = await api.request('POST', 'board/compact', named(board));
   assert.match((await refused.json()).error, /Try again in (19|20) min/);
 
-  await cluster.redis.command('DEL', leases);
+  await cluster.redis.command('ZREM', leases, 'node.js');
   const { pending, last } = (await api.get('board', named(board))).compaction;
   assert.deepEqual([pending, last.rebuilt], [false, false]);
   assert.match(last.outcome, /A node stopped/);

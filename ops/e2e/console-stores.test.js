@@ -169,6 +169,13 @@ function testsWith(startStore) {
     await shows(fleet, 'All nodes', 'Without Redis');
 
     await cluster.redis.start(snapshot);
+    // A node that is still cut off.
+    await cluster.redis.command('ZADD', 'elysion:{fleet}:nodes', `${Date.now()}`, 'command:away');
+    await until(async () => {
+      const api = consoleApi(node.consoleUrl, token);
+      const status = await api.get('board', { board: `yjs/${board.id}` }).catch(() => undefined);
+      return Date.parse(status?.compaction.pausedUntil) > Date.now() + 600_000;
+    });
     await shows(page, 'Compaction', /Not done.*Redis lost the order.*Not possible before \d/);
     await button(page, 'Compact when idle').click();
     await alerted(page, /Try again in (59|60|61) min/);

@@ -330,7 +330,7 @@ boardTest('a save of earlier edits does not pass for one still on its way', asyn
   assert.equal(liveElements(peer).length, 2);
 });
 
-// Last, because a node that was paused may hold rebuilds back for an hour.
+// Last, because a node that was paused may hold rebuilds back for a while.
 boardTest('a shape is not called saved while the node is paused', async ({ peer, open }) => {
   const ada = await open('ada');
   dev.signal('SIGSTOP');

@@ -67,7 +67,7 @@ export class Stage {
     });
   }
 
-  /** Every outage and every dead node holds off rebuilds for an hour. This lets that hour pass. */
+  /** Every dead node holds off rebuilds for an hour. This lets that hour pass. */
   async skipAnHour() {
     const deadSince = Date.now() - DEAD_AFTER_MS;
     const expire = (key, lifetime) =>
@@ -76,7 +76,7 @@ export class Stage {
     await Promise.all([
       ...leases.map((key) => expire(key, LEASE_MS)),
       expire('elysion:{fleet}:nodes', HEARTBEAT_LIFETIME_MS),
-      this.redis.command('DEL', 'elysion:{fleet}:doubt'),
+      this.redis.command('DEL', 'elysion:{fleet}:doubt', 'elysion:{fleet}:recovering'),
     ]);
   }
 

@@ -66,7 +66,7 @@ export function Whiteboard() {
       fresh.on('notice', notify);
       fresh.on('stale', () => {
         fresh.destroy();
-        notify('The board was rebuilt while you were away, and was loaded again.');
+        notify('The board was rebuilt, and was loaded again.');
         start();
       });
       setStatus('connecting');

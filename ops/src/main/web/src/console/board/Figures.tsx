@@ -96,7 +96,7 @@ function Compaction({ pending, pausedUntil, last }: Board['compaction']) {
   if (!last) {
     return (
       <Stat label="Compaction" value={pause ? 'Paused' : 'No order'}>
-        {pause && `Redis lost data, or a node lost Redis. ${pause}`}
+        {pause && `A node is silent, or has just lost Redis. ${pause}`}
       </Stat>
     );
   }
