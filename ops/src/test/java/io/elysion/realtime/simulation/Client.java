@@ -28,7 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class Client {
     private static final int STALE_COPY = 4409;
     private static final int BOARD_FULL = 4;
-private static final int SAVE_STATE = 7;
+    private static final int SAVE_STATE = 7;
 
     final String name;
     final BoardId board;
@@ -82,15 +82,19 @@ private static final int SAVE_STATE = 7;
         return Markers.in(copy.state().bytes());
     }
 
-    int bytes() { return copy.state().size(); }
+    int bytes() {
+        return copy.state().size();
+    }
 
-boolean isSynced() {
+    boolean isSynced() {
         return connection != null && connection.isSynced;
     }
 
-    boolean wasToldFull() { return connection != null && connection.isRefusing; }
+    boolean wasToldFull() {
+        return connection != null && connection.isRefusing;
+    }
 
-void connect(SimulatedNode node) {
+    void connect(SimulatedNode node) {
         if (connection == null && node.takesClients()) {
             world.trace.add(name + " connects to " + node.name);
             connection = new Connection(node.run);
@@ -184,8 +188,8 @@ void connect(SimulatedNode node) {
                     }
                 }
             }
-            
-default -> saveStateIn(frame).ifPresent(status -> saveState = status);
+
+            default -> saveStateIn(frame).ifPresent(status -> saveState = status);
         }
     }
 
@@ -205,9 +209,7 @@ default -> saveStateIn(frame).ifPresent(status -> saveState = status);
         /** The edits that the node has sent on it, or has handled from it. */
         final SortedSet<Integer> knownEdits = new TreeSet<>();
 
-        
-
-private final EventLoop.Wire up = world.loop.new Wire();
+        private final EventLoop.Wire up = world.loop.new Wire();
         private final EventLoop.Wire down = world.loop.new Wire();
         private final List<byte[]> unflushed = new ArrayList<>();
         private Session session;
@@ -215,8 +217,8 @@ private final EventLoop.Wire up = world.loop.new Wire();
 
         private boolean isClosed;
 
-/** The node has refused an edit as too much for the board, and later ones build on that. */
-boolean isRefusing;
+        /** The node has refused an edit as too much for the board, and later ones build on that. */
+        boolean isRefusing;
 
         Connection(SimulatedNode.Run node) {
             this.node = node;
@@ -230,16 +232,15 @@ boolean isRefusing;
             return Client.this;
         }
 
-        
-
-boolean isOpen() {
+        boolean isOpen() {
             return !isClosed;
         }
 
         void toServer(byte[] frame) {
             onNode(() -> session.receive(frame, () -> {
-                
-if (!isClosed && !isRefusing) { knownEdits.addAll(Markers.in(frame)); }
+                if (!isClosed && !isRefusing) {
+                    knownEdits.addAll(Markers.in(frame));
+                }
             }));
         }
 
@@ -251,7 +252,7 @@ if (!isClosed && !isRefusing) { knownEdits.addAll(Markers.in(frame)); }
         public void send(byte[] frame) {
             if (!isClosed) {
                 isRefusing |= frame[0] == BOARD_FULL;
-world.judge.sent(this, frame);
+                world.judge.sent(this, frame);
                 unflushed.add(frame);
             }
         }

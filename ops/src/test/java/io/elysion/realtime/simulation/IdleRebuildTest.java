@@ -44,43 +44,43 @@ class IdleRebuildTest extends Stepped {
 
     @Test
     void aRebuildThatALateHeartbeatHeldUpIsTriedAgain() {
-leaver.disconnect();
+        leaver.disconnect();
 
-inject(Fault.NODE_PAUSED, other, ofSeconds(10));
-pass(ofSeconds(10));
-assertThat(world.judge.counts).doesNotContainKey("rebuilds");
+        inject(Fault.NODE_PAUSED, other, ofSeconds(10));
+        pass(ofSeconds(10));
+        assertThat(world.judge.counts).doesNotContainKey("rebuilds");
 
-assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
-}
+        assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
+    }
 
-@Test
-void aRestartOfRedisHoldsUpRebuildsOnlyBrieflyEvenIfALeaseWasNotReleased() {
-inject(Fault.REDIS_DOWN, node, ofSeconds(40));
-leaver.disconnect();
-pass(ofSeconds(41));
-join("ann", other).disconnect();
+    @Test
+    void aRestartOfRedisHoldsUpRebuildsOnlyBrieflyEvenIfALeaseWasNotReleased() {
+        inject(Fault.REDIS_DOWN, node, ofSeconds(40));
+        leaver.disconnect();
+        pass(ofSeconds(41));
+        join("ann", other).disconnect();
 
-assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
-}
+        assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
+    }
 
-@Test
-void aNodeThatIsCutOffHoldsUpRebuildsEvenIfRedisForgetsIt() {
-inject(Fault.NODE_CUT_FROM_REDIS, other, ofMinutes(10));
-Client ann = join("ann", other);
-inject(Fault.REDIS_RESTARTS_EMPTY, node, ofSeconds(1));
-pass(ofSeconds(30));
-leaver.disconnect();
+    @Test
+    void aNodeThatIsCutOffHoldsUpRebuildsEvenIfRedisForgetsIt() {
+        inject(Fault.NODE_CUT_FROM_REDIS, other, ofMinutes(10));
+        Client ann = join("ann", other);
+        inject(Fault.REDIS_RESTARTS_EMPTY, node, ofSeconds(1));
+        pass(ofSeconds(30));
+        leaver.disconnect();
 
-pass(ofMinutes(9));
-assertThat(world.judge.counts).doesNotContainKey("rebuilds");
+        pass(ofMinutes(9));
+        assertThat(world.judge.counts).doesNotContainKey("rebuilds");
 
-pass(ofMinutes(1));
-ann.disconnect();
-assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
-}
+        pass(ofMinutes(1));
+        ann.disconnect();
+        assertThat(until(() -> world.judge.counts.containsKey("rebuilds"))).isLessThan(ofMinutes(1));
+    }
 
-@Test
-void aBoardThatANodeOpenedWithoutRedisIsNotRebuiltUnderIt() {
+    @Test
+    void aBoardThatANodeOpenedWithoutRedisIsNotRebuiltUnderIt() {
         inject(Fault.NODE_CUT_FROM_REDIS, other, ofMinutes(10));
         Client ann = join("ann", other);
         leaver.disconnect();

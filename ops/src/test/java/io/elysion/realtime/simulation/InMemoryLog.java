@@ -1,12 +1,10 @@
 package io.elysion.realtime.simulation;
 
-import java.util.Collections;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.fleet.Heartbeats;
 import io.elysion.realtime.shared.log.Append;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.ClientIds;
@@ -26,6 +24,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +52,7 @@ final class InMemoryLog {
 
         default void paused(BoardId board) {}
 
-default void purged(BoardId board) {}
+        default void purged(BoardId board) {}
 
         default void parked(BoardId board, byte[] update) {}
     }
@@ -124,7 +123,7 @@ default void purged(BoardId board) {}
         append.authors().forEach(log.authors::putIfAbsent);
         if (append.storedVersion() != null) {
             log.version = append.storedVersion();
-log.endPause();
+            log.endPause();
         }
         if (!append.edits().isEmpty()) {
             log.debounce = append.timing().debounce();
@@ -166,7 +165,7 @@ log.endPause();
 
     Optional<Head> renew(BoardId board, String holder) {
         of(board).leases.put(holder, now().plus(Leases.LIFETIME));
-of(board).compact &= of(board).compactAfter == null;
+        of(board).compact &= of(board).compactAfter == null;
         return head(board);
     }
 
@@ -193,17 +192,22 @@ of(board).compact &= of(board).compactAfter == null;
         StoredLog log = of(board);
         if (log.hasHead && !isLeased(log)) {
             log.compact = true;
-log.compactAfter = null;
-log.compactTries = 0;
+            log.compactAfter = null;
+            log.compactTries = 0;
             if (log.unsavedSince == null) {
                 dueNowUnlessClaimed(board);
             }
         }
     }
 
-    private boolean isLeased(StoredLog log) { return !log.holders(now()).isEmpty(); }
+    private boolean isLeased(StoredLog log) {
+        return !log.holders(now()).isEmpty();
+    }
 
-private boolean hasOtherServer(StoredLog log) { return log.otherServerSeenAt != null && log.otherServerSeenAt.plus(Duration.ofHours(1)).isAfter(now()); }
+    private boolean hasOtherServer(StoredLog log) {
+        return log.otherServerSeenAt != null
+                && log.otherServerSeenAt.plus(Duration.ofHours(1)).isAfter(now());
+    }
 
     Head create(BoardId board, String generation, long version, Instant savedAt) {
         if (head(board).isEmpty()) {
@@ -279,54 +283,76 @@ private boolean hasOtherServer(StoredLog log) { return log.otherServerSeenAt != 
     }
 
     boolean nearlyFull(BoardId board, long size) {
-StoredLog log = of(board);
-boolean isTooSoon = log.compactAfter != null && log.compactAfter.isAfter(now());
-boolean isMuchTheSame = log.noGainSize != null && Math.abs(size - log.noGainSize) * 50 < size && log.bytes - log.noGainBytes < size;
-if (!log.hasHead || log.failures > 0 || log.seal != null || isTooSoon || isMuchTheSame) { return false; }
-log.isFull = true;
-log.fullSize = size;
-log.isHurried |= log.unsavedSince != null;
-dueNowUnlessClaimed(board);
-return true;
-}
+        StoredLog log = of(board);
+        boolean isTooSoon = log.compactAfter != null && log.compactAfter.isAfter(now());
+        boolean isMuchTheSame = log.noGainSize != null
+                && Math.abs(size - log.noGainSize) * 50 < size
+                && log.bytes - log.noGainBytes < size;
+        if (!log.hasHead || log.failures > 0 || log.seal != null || isTooSoon || isMuchTheSame) {
+            return false;
+        }
+        log.isFull = true;
+        log.fullSize = size;
+        log.isHurried |= log.unsavedSince != null;
+        dueNowUnlessClaimed(board);
+        return true;
+    }
 
-boolean pause(BoardId board, String generation, Duration lifetime) {
-StoredLog log = of(board);
-if (!log.hasHead || log.seal != null || log.head(now()).isPaused() || hasOtherServer(log)) { return false; }
-log.pause = new Head.Pause(generation, now().plus(lifetime));
-log.agreed.clear();
-observer.paused(board);
-announce(board);
-return true;
-}
+    boolean pause(BoardId board, String generation, Duration lifetime) {
+        StoredLog log = of(board);
+        if (!log.hasHead || log.seal != null || log.head(now()).isPaused() || hasOtherServer(log)) {
+            return false;
+        }
+        log.pause = new Head.Pause(generation, now().plus(lifetime));
+        log.agreed.clear();
+        observer.paused(board);
+        announce(board);
+        return true;
+    }
 
-LogLifecycle.Pausing extendPause(BoardId board, String generation, Duration lifetime) {
-StoredLog log = of(board);
-if (!log.isPausedFor(generation, now())) { return LogLifecycle.Pausing.ENDED; }
-log.pause = new Head.Pause(generation, now().plus(lifetime));
-if (log.seal != null && log.seal.generation().equals(generation)) { log.seal = new Head.Seal(generation, log.pause.until()); }
-if (lifetime.isZero()) {
-log.endPause();
-announce(board);
-return LogLifecycle.Pausing.ENDED;
-}
-return log.agreed.containsAll(log.holders(now())) ? LogLifecycle.Pausing.AGREED : LogLifecycle.Pausing.WAITING;
-}
+    LogLifecycle.Pausing extendPause(BoardId board, String generation, Duration lifetime) {
+        StoredLog log = of(board);
+        if (!log.isPausedFor(generation, now())) {
+            return LogLifecycle.Pausing.ENDED;
+        }
+        log.pause = new Head.Pause(generation, now().plus(lifetime));
+        if (log.seal != null && log.seal.generation().equals(generation)) {
+            log.seal = new Head.Seal(generation, log.pause.until());
+        }
+        if (lifetime.isZero()) {
+            log.endPause();
+            announce(board);
+            return LogLifecycle.Pausing.ENDED;
+        }
+        return log.agreed.containsAll(log.holders(now())) ? LogLifecycle.Pausing.AGREED : LogLifecycle.Pausing.WAITING;
+    }
 
-boolean agree(BoardId board, String holder, String generation, Position furthest) {
-StoredLog log = of(board);
-if (!log.isPausedFor(generation, now()) || !log.knows(furthest)) { return false; }
-log.agreed.add(holder);
-return true;
-}
+    boolean agree(BoardId board, String holder, String generation, Position furthest) {
+        StoredLog log = of(board);
+        if (!log.isPausedFor(generation, now()) || !log.knows(furthest)) {
+            return false;
+        }
+        log.agreed.add(holder);
+        return true;
+    }
 
-boolean seal(BoardId board, Position last, String generation, Set<Long> retiring) {
-StoredLog log = of(board);
-if (!log.hasHead || !log.last.equals(last) || log.unsavedSince != null || log.seal != null || hasOtherServer(log)) { return false; }
-boolean isOpen = log.pause != null && log.pause.generation().equals(generation);
-if (isOpen ? !log.isPausedFor(generation, now()) || !log.agreed.containsAll(log.holders(now())) : isLeased(log)) { return false; }
-log.seal = new Head.Seal(generation, isOpen ? log.pause.until() : now().plus(LogLifecycle.SEAL_LIFETIME));
-log.retiring = Set.copyOf(retiring);
+    boolean seal(BoardId board, Position last, String generation, Set<Long> retiring) {
+        StoredLog log = of(board);
+        if (!log.hasHead
+                || !log.last.equals(last)
+                || log.unsavedSince != null
+                || log.seal != null
+                || hasOtherServer(log)) {
+            return false;
+        }
+        boolean isOpen = log.pause != null && log.pause.generation().equals(generation);
+        if (isOpen
+                ? !log.isPausedFor(generation, now()) || !log.agreed.containsAll(log.holders(now()))
+                : isLeased(log)) {
+            return false;
+        }
+        log.seal = new Head.Seal(generation, isOpen ? log.pause.until() : now().plus(LogLifecycle.SEAL_LIFETIME));
+        log.retiring = Set.copyOf(retiring);
         return true;
     }
 
@@ -336,16 +362,18 @@ log.retiring = Set.copyOf(retiring);
             return false;
         }
         log.seal = null;
-if (log.pause != null && log.pause.generation().equals(generation)) { log.endPause(); }
+        if (log.pause != null && log.pause.generation().equals(generation)) {
+            log.endPause();
+        }
         log.failures = 0;
         log.error = null;
         log.version = version;
         if (rebuilt) {
             log.compact = false;
-log.isFull = false;
-log.compactAfter = null;
-log.compactTries = 0;
-log.retired.addAll(log.retiring);
+            log.isFull = false;
+            log.compactAfter = null;
+            log.compactTries = 0;
+            log.retired.addAll(log.retiring);
             log.authors.clear();
             startLog(log, log.last.number() + 1, "rebuilt", generation, version);
             log.savedAt = now();
@@ -359,19 +387,25 @@ log.retired.addAll(log.retiring);
 
     /** The outcome's words are only for the console, and are not kept. */
     boolean compactionEnded(BoardId board, LogLifecycle.Compaction result, Duration retryAfter) {
-StoredLog log = of(board);
-if (!log.hasHead) { return false; }
-if (result == LogLifecycle.Compaction.NO_GAIN) {
-log.noGainSize = log.fullSize;
-log.noGainBytes = log.bytes;
-log.compact &= log.compactAfter == null;
-}
-if (result == LogLifecycle.Compaction.REBUILT) { log.compactAsked = false; } else if (log.compactAfter != null) {
-log.compactAfter = now().plus(retryAfter);
-log.compactTries++;
-}
-if (log.unsavedSince == null && log.missingSince == null && log.claim == null) { scheduleCompaction(board); }
-return true;
+        StoredLog log = of(board);
+        if (!log.hasHead) {
+            return false;
+        }
+        if (result == LogLifecycle.Compaction.NO_GAIN) {
+            log.noGainSize = log.fullSize;
+            log.noGainBytes = log.bytes;
+            log.compact &= log.compactAfter == null;
+        }
+        if (result == LogLifecycle.Compaction.REBUILT) {
+            log.compactAsked = false;
+        } else if (log.compactAfter != null) {
+            log.compactAfter = now().plus(retryAfter);
+            log.compactTries++;
+        }
+        if (log.unsavedSince == null && log.missingSince == null && log.claim == null) {
+            scheduleCompaction(board);
+        }
+        return true;
     }
 
     SaveQueue.Claimed claim(int shard, Set<Namespace> namespaces, int most) {
@@ -437,12 +471,14 @@ return true;
         clearFailures(log);
         if (folded.compactionWanted()) {
             log.compactAfter = now().plus(Duration.ofMinutes(2));
-log.isFull = false;
-log.compactAsked &= isLeased(log);
+            log.isFull = false;
+            log.compactAsked &= isLeased(log);
         }
         log.unsavedSince = isAll ? null : log.entries.get(number + 1).at();
         log.due = isAll ? null : now().plus(log.debounce);
-        if (isAll) { scheduleCompaction(board); } else if (log.isHurried) {
+        if (isAll) {
+            scheduleCompaction(board);
+        } else if (log.isHurried) {
             dueNowUnlessClaimed(board);
         }
         log.isHurried = false;
@@ -456,9 +492,11 @@ log.compactAsked &= isLeased(log);
             return false;
         }
         log.claim = null;
-        Instant earliest = log.unsavedSince != null || log.seal != null || log.missingSince != null ? now() : log.compactionDueAt(now());
-log.due = earliest == null ? null : Collections.max(List.of(earliest, now().plus(delay)));
-if (earliest != null && error != null) {
+        Instant earliest = log.unsavedSince != null || log.seal != null || log.missingSince != null
+                ? now()
+                : log.compactionDueAt(now());
+        log.due = earliest == null ? null : Collections.max(List.of(earliest, now().plus(delay)));
+        if (earliest != null && error != null) {
             log.failures++;
             log.error = error;
             log.isHurried = false;
@@ -522,8 +560,8 @@ if (earliest != null && error != null) {
 
     private void startLog(StoredLog log, long number, String cause, String generation, long version) {
         log.hasHead = true;
-log.pause = null;
-log.noGainSize = null;
+        log.pause = null;
+        log.noGainSize = null;
         log.entries.clear();
         log.unsavedSince = null;
         log.missingSince = null;
@@ -545,11 +583,13 @@ log.noGainSize = null;
     }
 
     private void scheduleCompaction(BoardId board) {
-of(board).due = of(board).compactionDueAt(now());
-if (of(board).due != null && !of(board).due.isAfter(now())) { dueNowUnlessClaimed(board); }
-}
+        of(board).due = of(board).compactionDueAt(now());
+        if (of(board).due != null && !of(board).due.isAfter(now())) {
+            dueNowUnlessClaimed(board);
+        }
+    }
 
-private void dueNowUnlessClaimed(BoardId board) {
+    private void dueNowUnlessClaimed(BoardId board) {
         if (of(board).claim == null) {
             of(board).due = now();
             publish.accept(

@@ -175,19 +175,30 @@ final class InMemoryPorts
     }
 
     @Override
-    public CompletableFuture<Boolean> compactionEnded(BoardId board, Compaction result, Duration retryAfter, String words) { return run(board, () -> log.compactionEnded(board, result, retryAfter)); }
+    public CompletableFuture<Boolean> compactionEnded(
+            BoardId board, Compaction result, Duration retryAfter, String words) {
+        return run(board, () -> log.compactionEnded(board, result, retryAfter));
+    }
 
-@Override
-public CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes) { return run(board, () -> log.nearlyFull(board, bytes)); }
+    @Override
+    public CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes) {
+        return run(board, () -> log.nearlyFull(board, bytes));
+    }
 
-@Override
-public CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime) { return run(board, () -> log.pause(board, generation, lifetime)); }
+    @Override
+    public CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime) {
+        return run(board, () -> log.pause(board, generation, lifetime));
+    }
 
-@Override
-public CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime) { return run(board, () -> log.extendPause(board, generation, lifetime)); }
+    @Override
+    public CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime) {
+        return run(board, () -> log.extendPause(board, generation, lifetime));
+    }
 
-@Override
-public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) { return run(board, () -> log.agree(board, holder, generation, furthest)); }
+    @Override
+    public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) {
+        return run(board, () -> log.agree(board, holder, generation, furthest));
+    }
 
     @Override
     public CompletableFuture<Claimed> claim(int shard, Set<Namespace> namespaces, int most) {

@@ -192,13 +192,13 @@ final class Judge implements InMemoryLog.Observer {
 
     @Override
     public void paused(BoardId id) {
-world.trace.add("log " + id + " is paused");
-count("pauses", 1);
-world.reached(World.Moment.PAUSE);
-}
+        world.trace.add("log " + id + " is paused");
+        count("pauses", 1);
+        world.reached(World.Moment.PAUSE);
+    }
 
-@Override
-public void purged(BoardId id) {
+    @Override
+    public void purged(BoardId id) {
         world.trace.add("log " + id + " is purged");
         if (!of(id).isDeleted) {
             violate(7, id + " was purged, although it was not deleted");
@@ -217,7 +217,9 @@ public void purged(BoardId id) {
         world.trace.add("store " + id + (isRebuild ? " is rebuilt as" : " takes") + " version " + document.version()
                 + " with " + brief(stored));
         count(isRebuild ? "rebuilds" : "saves", 1);
-if (isRebuild && world.clients.stream().anyMatch(client -> client.board.equals(id) && client.isSynced())) { count("rebuilds while people stay", 1); }
+        if (isRebuild && world.clients.stream().anyMatch(client -> client.board.equals(id) && client.isSynced())) {
+            count("rebuilds while people stay", 1);
+        }
         requireAll(7, board.stored, stored, "A save of " + id + " removed from the store");
         Set<Long> replaced = new HashSet<>(board.storedClients);
         replaced.addAll(board.retired.getOrDefault(board.storedGeneration, Set.of()));

@@ -1,7 +1,7 @@
 package io.elysion.realtime.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static io.elysion.realtime.shared.fleet.Heartbeats.Registered.NEVER;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Test;
 abstract class LogContract {
     static final SaveTiming SLOW = new SaveTiming(Duration.ofMinutes(2), Duration.ofMinutes(10));
     static final Duration LONG = Duration.ofMinutes(10);
-static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
+    static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
 
     final BoardId board = new BoardId(ElysionLayout.NAMESPACE, "{braces} and ünïcode");
     final Keys keys = new Keys(board);
@@ -218,57 +218,63 @@ static final Set<Namespace> ALL = Set.copyOf(TestNamespaces.ALL.all());
 
     @Test
     void anOpenBoardIsSealedOnlyOnceEveryHolderHasAgreedToThatPause() {
-leases.renew(board, "a").join();
-leases.renew(board, "b").join();
-assertThat(lifecycle.pause(board, "next", LONG).join()).isTrue();
-assertThat(leases.agree(board, "a", "next", start).join()).isTrue();
-assertThat(leases.agree(board, "b", "another", start).join()).isFalse();
-assertThat(leases.agree(board, "b", "next", new Position(1, "lost")).join()).isFalse();
-assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.WAITING);
-assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+        leases.renew(board, "a").join();
+        leases.renew(board, "b").join();
+        assertThat(lifecycle.pause(board, "next", LONG).join()).isTrue();
+        assertThat(leases.agree(board, "a", "next", start).join()).isTrue();
+        assertThat(leases.agree(board, "b", "another", start).join()).isFalse();
+        assertThat(leases.agree(board, "b", "next", new Position(1, "lost")).join())
+                .isFalse();
+        assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.WAITING);
+        assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
 
-leases.agree(board, "b", "next", start).join();
+        leases.agree(board, "b", "next", start).join();
 
-assertThat(lifecycle.seal(board, start, "another", Set.of()).join()).isFalse();
-assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isTrue();
-}
+        assertThat(lifecycle.seal(board, start, "another", Set.of()).join()).isFalse();
+        assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isTrue();
+    }
 
-@Test
-void aSaveThatBypassedTheLogEndsAPauseForGood() {
-lifecycle.pause(board, "next", LONG).join();
+    @Test
+    void aSaveThatBypassedTheLogEndsAPauseForGood() {
+        lifecycle.pause(board, "next", LONG).join();
 
-log.append(board, Append.recovered(start, List.of(), 5L)).join();
+        log.append(board, Append.recovered(start, List.of(), 5L)).join();
 
-assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.ENDED);
-assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
-}
+        assertThat(lifecycle.extendPause(board, "next", LONG).join()).isEqualTo(LogLifecycle.Pausing.ENDED);
+        assertThat(lifecycle.seal(board, start, "next", Set.of()).join()).isFalse();
+    }
 
-@Test
-void aFullBoardThatGainedNothingIsTriedAgainOnlyAfterItHasChanged() {
-assertThat(lifecycle.nearlyFull(board, 1000).join()).isTrue();
-saveQueue.saved(claim().getFirst(), head(), 1).join();
-lifecycle.compactionEnded(board, LogLifecycle.Compaction.NO_GAIN, Duration.ZERO, "why").join();
+    @Test
+    void aFullBoardThatGainedNothingIsTriedAgainOnlyAfterItHasChanged() {
+        assertThat(lifecycle.nearlyFull(board, 1000).join()).isTrue();
+        saveQueue.saved(claim().getFirst(), head(), 1).join();
+        lifecycle
+                .compactionEnded(board, LogLifecycle.Compaction.NO_GAIN, Duration.ZERO, "why")
+                .join();
 
-assertThat(lifecycle.nearlyFull(board, 1010).join()).isFalse();
-assertThat(claim()).isEmpty();
-assertThat(lifecycle.nearlyFull(board, 950).join()).isTrue();
-}
+        assertThat(lifecycle.nearlyFull(board, 1010).join()).isFalse();
+        assertThat(claim()).isEmpty();
+        assertThat(lifecycle.nearlyFull(board, 950).join()).isTrue();
+    }
 
-@Test
-void aSkippedRebuildIsDueAgainUnlessSomeoneOpensTheBoard() {
-leases.release(board, "node", Leases.Departure.IDLE_AND_LARGE).join();
-saveQueue.saved(claim().getFirst(), head(), 1).join();
-assertThat(head().compactionWanted()).isFalse();
+    @Test
+    void aSkippedRebuildIsDueAgainUnlessSomeoneOpensTheBoard() {
+        leases.release(board, "node", Leases.Departure.IDLE_AND_LARGE).join();
+        saveQueue.saved(claim().getFirst(), head(), 1).join();
+        assertThat(head().compactionWanted()).isFalse();
 
-lifecycle.compactionEnded(board, LogLifecycle.Compaction.SKIPPED, Duration.ZERO, "why").join();
+        lifecycle
+                .compactionEnded(board, LogLifecycle.Compaction.SKIPPED, Duration.ZERO, "why")
+                .join();
 
-assertThat(claim()).hasSize(1);
-assertThat(head().compactionWanted()).isTrue();
-assertThat(leases.renew(board, "node").join().orElseThrow().compactionWanted()).isFalse();
-}
+        assertThat(claim()).hasSize(1);
+        assertThat(head().compactionWanted()).isTrue();
+        assertThat(leases.renew(board, "node").join().orElseThrow().compactionWanted())
+                .isFalse();
+    }
 
-@Test
-void aRestartParksTheEntriesThatItDrops() {
+    @Test
+    void aRestartParksTheEntriesThatItDrops() {
         Position kept = append(start, SLOW, "a");
         append(kept, SLOW, "b");
 
@@ -354,16 +360,16 @@ void aRestartParksTheEntriesThatItDrops() {
 
     @Test
     void aLostHeartbeatCountsAsAnOutageAndBringsBackTheNodesThatWereForgotten() {
-long cutOffAt = heartbeat("command:cut off", NEVER, false).at();
-Heartbeats.Registered lost = heartbeat("command:a", NEVER, false);
-createLog();
+        long cutOffAt = heartbeat("command:cut off", NEVER, false).at();
+        Heartbeats.Registered lost = heartbeat("command:a", NEVER, false);
+        createLog();
 
-Heartbeats.Registered next = heartbeat("command:a", lost, false);
+        Heartbeats.Registered next = heartbeat("command:a", lost, false);
 
-assertThat(next.outageAt()).isEqualTo(next.at());
-assertThat(next.recoveringUntil()).isEqualTo(next.at() + 15_000);
-assertThat(heartbeat("command:new", NEVER, false).others()).containsEntry("command:cut off", cutOffAt);
-}
+        assertThat(next.outageAt()).isEqualTo(next.at());
+        assertThat(next.recoveringUntil()).isEqualTo(next.at() + 15_000);
+        assertThat(heartbeat("command:new", NEVER, false).others()).containsEntry("command:cut off", cutOffAt);
+    }
 
     private Heartbeats.Registered heartbeat(String node, Heartbeats.Registered previous, boolean reportsOutage) {
         return (Heartbeats.Registered) heartbeats()

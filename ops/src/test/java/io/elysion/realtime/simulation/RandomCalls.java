@@ -1,6 +1,5 @@
 package io.elysion.realtime.simulation;
 
-import java.time.Duration;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Update;
@@ -12,6 +11,7 @@ import io.elysion.realtime.shared.log.Leases;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.log.SaveQueue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -132,11 +132,23 @@ final class RandomCalls {
                                 flag ? subject.ports.parked().of(board).join() : List.of())
                         .join();
             case 27 -> lifecycle.nearlyFull(board, 100L + version).join();
-case 28, 29 -> lifecycle.pause(board, generation, LogContract.LONG).join();
-case 30, 31 -> lifecycle.extendPause(board, generation, version == 0 ? Duration.ZERO : LogContract.LONG).join();
-case 32, 33 -> subject.leases.agree(board, "node 0", generation, known.last()).join();
-case 34, 35 -> lifecycle.compactionEnded(board, oneOf(LogLifecycle.Compaction.values()), flag ? Duration.ZERO : LogContract.LONG, "why").join();
-default -> subject.log
+            case 28, 29 -> lifecycle.pause(board, generation, LogContract.LONG).join();
+            case 30, 31 ->
+                lifecycle
+                        .extendPause(board, generation, version == 0 ? Duration.ZERO : LogContract.LONG)
+                        .join();
+            case 32, 33 ->
+                subject.leases.agree(board, "node 0", generation, known.last()).join();
+            case 34, 35 ->
+                lifecycle
+                        .compactionEnded(
+                                board,
+                                oneOf(LogLifecycle.Compaction.values()),
+                                flag ? Duration.ZERO : LogContract.LONG,
+                                "why")
+                        .join();
+            default ->
+                subject.log
                         .read(board, known.saved(), known.last())
                         .handle((page, failure) -> failure == null ? page.size() : -1)
                         .join();
@@ -173,7 +185,11 @@ default -> subject.log
                         head.discard().isEmpty(),
                         head.isMissing(),
                         head.compactionWanted(),
-                        head.compactionAsked(), head.isNearlyFull(), head.compactionTries(), head.isPaused(), head.pause() == null ? null : head.pause().generation(),
+                        head.compactionAsked(),
+                        head.isNearlyFull(),
+                        head.compactionTries(),
+                        head.isPaused(),
+                        head.pause() == null ? null : head.pause().generation(),
                         head.seal() == null ? null : head.seal().generation())
                 .toString();
     }

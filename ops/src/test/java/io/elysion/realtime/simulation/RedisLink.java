@@ -24,7 +24,8 @@ import java.util.function.Supplier;
  * under way when they close, give up on a silent server, and are replaced within half a second.
  */
 final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBatching {
-    private static final Duration PING_TIMEOUT = Duration.ofMillis(2500);
+    private static final Duration CHECK_EVERY = Duration.ofMillis(250);
+    private static final int MAX_SILENT_CHECKS = 9;
     private static final Duration RECONNECT_GRACE = Duration.ofSeconds(1);
 
     /** The faults of one node's network, which outlast its restarts. Each count is of those that are active. */
@@ -66,6 +67,7 @@ final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBa
     private boolean isOpen;
     private boolean isHolding;
     private boolean isReconnecting;
+    private boolean hasFailed;
     private long closedAt;
 
     RedisLink(EventLoop loop, SimulatedRedis redis, SimulatedProcess process, Network network, Observer observer) {
@@ -102,12 +104,19 @@ final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBa
         if (!isHolding) {
             sendHeldCommands();
         }
-        process.schedule(PING_TIMEOUT, () -> {
-            if (unanswered.contains(abort)) {
+        watch(abort, 1);
+        return result;
+    }
+
+    private void watch(Runnable command, int checks) {
+        process.schedule(CHECK_EVERY, () -> {
+            if (unanswered.contains(command) && checks < MAX_SILENT_CHECKS) {
+                watch(command, checks + 1);
+            } else if (unanswered.contains(command)) {
+                hasFailed = true;
                 disconnect();
             }
         });
-        return result;
     }
 
     /** Runs the script, and returns what its reply does in the node. */
@@ -145,13 +154,16 @@ final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBa
     }
 
     private void fail(CompletableFuture<?> result, BoardId board, String reason) {
-        observer.failed(board);
-        result.completeExceptionally(new RedisUnavailableException(reason, null, false));
+        boolean isLocal = !isOpen && !hasFailed;
+        if (!isLocal) {
+            observer.failed(board);
+        }
+        result.completeExceptionally(new RedisUnavailableException(reason, null, isLocal));
     }
 
     @Override
     public boolean isDown() {
-        return !isOpen && loop.nanos() - closedAt > RECONNECT_GRACE.toNanos();
+        return hasFailed && loop.nanos() - closedAt > RECONNECT_GRACE.toNanos();
     }
 
     @Override
@@ -194,10 +206,12 @@ final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBa
 
     private void connect() {
         if (network.cut > 0 || redis.down > 0 || redis.frozen > 0) {
+            hasFailed = !isOpen;
             reconnectLater();
             return;
         }
         isOpen = true;
+        hasFailed = false;
         if (subscribed == null) {
             subscribed = new HashSet<>();
             listeners.keySet().forEach(this::sendSubscribe);

@@ -1,9 +1,9 @@
 package io.elysion.realtime.simulation;
 
-import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.elysion.ElysionBoards;
+import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import java.time.Duration;
@@ -32,7 +32,7 @@ final class Simulation {
     private final FaultInjector injector;
     private boolean arePeopleActive;
     private int round;
-private boolean isBusyBoardWorn;
+    private boolean isBusyBoardWorn;
 
     Simulation(World world) {
         this.world = world;
@@ -56,7 +56,8 @@ private boolean isBusyBoardWorn;
         world.startNode("node b", true, false);
         world.startNode("node c", loop.chance(0.5), true);
         isBusyBoardWorn = loop.chance(0.5);
-for (BoardId board : boards) { for (String person : List.of("ann", "bob", "cy")) {
+        for (BoardId board : boards) {
+            for (String person : List.of("ann", "bob", "cy")) {
                 Client client = world.addClient(person + "@" + board.name(), board, !person.equals("cy"));
                 client.overwrites = board.equals(boards.getFirst()) ? (isBusyBoardWorn ? 60 : 2) : 12;
             }
@@ -177,7 +178,7 @@ for (BoardId board : boards) { for (String person : List.of("ann", "bob", "cy"))
         Optional<String> disagreement;
         do {
             world.clients.stream().filter(Client::wasToldFull).forEach(this::helpOutOfFull);
-world.clients.forEach(client -> client.connect(loop.oneOf(world.nodes)));
+            world.clients.forEach(client -> client.connect(loop.oneOf(world.nodes)));
             loop.runFor(Duration.ofSeconds(3));
             disagreement = world.judge.disagreement().or(this::lingeringOutage);
         } while (disagreement.isPresent() && loop.nanos() < deadline && world.judge.violations.isEmpty());
@@ -187,22 +188,25 @@ world.clients.forEach(client -> client.connect(loop.oneOf(world.nodes)));
         // The hour after a node's death, in which no board is rebuilt, is skipped.
         loop.runFor(Duration.ofSeconds(7));
         world.redis.fleet.forgetOutages();
-        
+
         world.judge.recovered();
     }
 
     /** A worn board that is nearly full must be rebuilt, once the operator has said which nodes are dead. Elsewhere people reload. */
-private void helpOutOfFull(Client client) {
-StoredDocument stored = world.store.documents.get(client.board);
-if (isBusyBoardWorn && client.board.equals(boards.getFirst()) && stored != null && stored.state().length > world.type.policy().nearlyFullBytes() * 1.02) {
-world.redis.fleet.forgetSilentNodes();
-} else {
-client.disconnect();
-client.startNewCopy();
-}
-}
+    private void helpOutOfFull(Client client) {
+        StoredDocument stored = world.store.documents.get(client.board);
+        if (isBusyBoardWorn
+                && client.board.equals(boards.getFirst())
+                && stored != null
+                && stored.state().length > world.type.policy().nearlyFullBytes() * 1.02) {
+            world.redis.fleet.forgetSilentNodes();
+        } else {
+            client.disconnect();
+            client.startNewCopy();
+        }
+    }
 
-private Optional<String> lingeringOutage() {
+    private Optional<String> lingeringOutage() {
         return world.nodes.stream()
                 .filter(node -> node.run == null
                         || node.run

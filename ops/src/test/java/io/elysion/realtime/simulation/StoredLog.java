@@ -37,15 +37,15 @@ final class StoredLog implements Cloneable {
     boolean isHurried;
     boolean compact;
     boolean compactAsked;
-Instant compactAfter;
-int compactTries;
-boolean isFull;
-long fullSize;
-Long noGainSize;
-long noGainBytes;
-Head.Pause pause;
-Set<String> agreed = new HashSet<>();
-Instant otherServerSeenAt;
+    Instant compactAfter;
+    int compactTries;
+    boolean isFull;
+    long fullSize;
+    Long noGainSize;
+    long noGainBytes;
+    Head.Pause pause;
+    Set<String> agreed = new HashSet<>();
+    Instant otherServerSeenAt;
     Instant missingSince;
     Instant missingSeenAt;
     Head.Seal seal;
@@ -77,25 +77,41 @@ Instant otherServerSeenAt;
                 discard,
                 deletedUntil != null,
                 missingSince != null,
-                now.equals(compactionDueAt(now)), compactAsked, isFull, compactTries, pause,
+                now.equals(compactionDueAt(now)),
+                compactAsked,
+                isFull,
+                compactTries,
+                pause,
                 seal,
                 null,
                 now);
     }
 
     /** Null unless a rebuild is wanted. */
-Instant compactionDueAt(Instant now) {
-if (isFull || !compact) { return isFull ? now : null; }
-return compactAfter != null && compactAfter.isAfter(now) ? compactAfter : now;
-}
+    Instant compactionDueAt(Instant now) {
+        if (isFull || !compact) {
+            return isFull ? now : null;
+        }
+        return compactAfter != null && compactAfter.isAfter(now) ? compactAfter : now;
+    }
 
-boolean isPausedFor(String next, Instant now) { return pause != null && pause.generation().equals(next) && pause.until().isAfter(now); }
+    boolean isPausedFor(String next, Instant now) {
+        return pause != null && pause.generation().equals(next) && pause.until().isAfter(now);
+    }
 
-void endPause() { if (pause != null) { pause = new Head.Pause(pause.generation(), Instant.EPOCH); } }
+    void endPause() {
+        if (pause != null) {
+            pause = new Head.Pause(pause.generation(), Instant.EPOCH);
+        }
+    }
 
-List<String> holders(Instant now) { return leases.keySet().stream().filter(holder -> leases.get(holder).isAfter(now)).toList(); }
+    List<String> holders(Instant now) {
+        return leases.keySet().stream()
+                .filter(holder -> leases.get(holder).isAfter(now))
+                .toList();
+    }
 
-/** Whether the log leads from the position to its end. */
+    /** Whether the log leads from the position to its end. */
     boolean knows(Position position) {
         if (position.number() >= last.number()) {
             return position.equals(last);
@@ -110,7 +126,7 @@ List<String> holders(Instant now) { return leases.keySet().stream().filter(holde
             copy.entries = new TreeMap<>(entries);
             copy.leases = new HashMap<>(leases);
             copy.agreed = new HashSet<>(agreed);
-copy.authors = new HashMap<>(authors);
+            copy.authors = new HashMap<>(authors);
             copy.retired = new HashSet<>(retired);
             copy.parked = new ArrayList<>(parked);
             return copy;

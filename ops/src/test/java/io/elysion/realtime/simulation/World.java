@@ -31,7 +31,7 @@ final class World implements AutoCloseable {
         LOAD,
         SAVE,
         PAUSE,
-REBUILD,
+        REBUILD,
         BATCH
     }
 

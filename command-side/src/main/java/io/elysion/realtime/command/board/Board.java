@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.shared.log.LogLifecycle;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.command.commit.Broadcaster;
@@ -31,6 +30,7 @@ import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -61,7 +61,7 @@ final class Board implements JournalListener {
     private final Journals journals;
     private final BoardLog log;
     private final LogLifecycle lifecycle;
-private final Fleet fleet;
+    private final Fleet fleet;
     private final InstantSource clock;
     private final BoardMetrics metrics;
     private final Mailbox mailbox;
@@ -98,7 +98,7 @@ private final Fleet fleet;
         this.journals = journals;
         this.log = ports.entries();
         this.lifecycle = ports.lifecycle();
-this.fleet = fleet;
+        this.fleet = fleet;
         this.clock = scheduler;
         this.metrics = metrics;
         mailbox = new Mailbox(scheduler, batchTick, this::afterTurn, this::fail);
@@ -259,10 +259,12 @@ this.fleet = fleet;
     }
 
     @Override
-    public void wentWithoutRedis() { fleet.reportOutage(); }
+    public void wentWithoutRedis() {
+        fleet.reportOutage();
+    }
 
-@Override
-public void missingFromStore() {
+    @Override
+    public void missingFromStore() {
         closeSessions(CloseCause.MISSING);
     }
 
@@ -312,20 +314,20 @@ public void missingFromStore() {
                 sessions.keySet().forEach(BoardSession::logHasRoom);
             }
             watchSize(board);
-channel.extension().tick();
+            channel.extension().tick();
             idleTimer.check();
         });
     }
 
     /** The log decides whether it is time for another try, so asking at every tick costs nothing. */
-private void watchSize(LoadedBoard board) {
-long bytes = board.journal().document().sizeIfAtLeast(type.policy().nearlyFullBytes());
-if (bytes > 0 && type.policy().compactAboveBytes() > 0 && !sessions.isEmpty()) {
-var unused = lifecycle.nearlyFull(id, bytes);
-}
-}
+    private void watchSize(LoadedBoard board) {
+        long bytes = board.journal().document().sizeIfAtLeast(type.policy().nearlyFullBytes());
+        if (bytes > 0 && type.policy().compactAboveBytes() > 0 && !sessions.isEmpty()) {
+            var unused = lifecycle.nearlyFull(id, bytes);
+        }
+    }
 
-/** Any thread. The node is short of memory. Completes once the board is freed, or turns out to be needed. */
+    /** Any thread. The node is short of memory. Completes once the board is freed, or turns out to be needed. */
     CompletableFuture<?> unloadEarly() {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         mailbox.execute(() -> unloadIfSafe(() -> done.complete(true)));

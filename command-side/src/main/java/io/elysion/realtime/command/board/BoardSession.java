@@ -1,11 +1,11 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.journal.Journal;
 import io.elysion.realtime.command.commit.Broadcaster;
 import io.elysion.realtime.command.commit.Committer;
 import io.elysion.realtime.command.commit.Recipient;
 import io.elysion.realtime.command.commit.Reply;
 import io.elysion.realtime.command.commit.Result;
+import io.elysion.realtime.command.journal.Journal;
 import io.elysion.realtime.command.mailbox.Mailbox;
 import io.elysion.realtime.command.presence.Presence;
 import io.elysion.realtime.command.session.CloseCause;
@@ -117,13 +117,13 @@ final class BoardSession implements Session {
         }
         Committer committer = active.board().committer();
         Journal journal = active.board().journal();
-if (journal.isPaused()) {
-waiting.addFirst(() -> take(message, handled));
-throttle(active);
-journal.afterPause(this::resume);
-return;
-}
-if (committer.isBackedUp()) {
+        if (journal.isPaused()) {
+            waiting.addFirst(() -> take(message, handled));
+            throttle(active);
+            journal.afterPause(this::resume);
+            return;
+        }
+        if (committer.isBackedUp()) {
             waiting.addFirst(() -> take(message, handled));
             throttle(active);
             committer.afterLogged(() -> mailbox.execute(this::resume));

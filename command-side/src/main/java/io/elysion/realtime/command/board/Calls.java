@@ -35,10 +35,19 @@ final class Calls {
         return result;
     }
 
-    private <T> void run(Author author, LoadedBoard board, Function<LoadedBoard, CompletableFuture<T>> work, CompletableFuture<T> result) {
-if (result.isDone()) { return; }
-if (board.journal().isPaused()) { board.journal().afterPause(() -> run(author, board, work, result)); return; }
-try (Author.Scope scope = author.inLogs()) {
+    private <T> void run(
+            Author author,
+            LoadedBoard board,
+            Function<LoadedBoard, CompletableFuture<T>> work,
+            CompletableFuture<T> result) {
+        if (result.isDone()) {
+            return;
+        }
+        if (board.journal().isPaused()) {
+            board.journal().afterPause(() -> run(author, board, work, result));
+            return;
+        }
+        try (Author.Scope scope = author.inLogs()) {
             mailbox.when(
                     work.apply(board),
                     value -> board.committer().afterLogged(() -> result.complete(value)),

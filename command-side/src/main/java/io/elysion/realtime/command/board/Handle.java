@@ -1,12 +1,11 @@
 package io.elysion.realtime.command.board;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.elysion.realtime.command.session.BoardEndedException;
-import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.journal.ExclusiveEdit;
+import io.elysion.realtime.command.session.BoardEndedException;
 import io.elysion.realtime.command.session.BoardView;
+import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.command.session.SessionPolicy;
@@ -22,6 +21,7 @@ import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +59,19 @@ record Handle(BoardId id, DocumentType type, Boards boards, LogPorts ports, Flee
     }
 
     /** A call that was still waiting when the board was rebuilt is made on the new generation. */
-private <T> CompletableFuture<T> call(Author author, Function<LoadedBoard, CompletableFuture<T>> work) {
-AtomicBoolean hasBegun = new AtomicBoolean();
-return boards.hold(type, id, author).calls().atHead(author, board -> { hasBegun.set(true); return work.apply(board); })
-.exceptionallyCompose(failure -> !hasBegun.get() && Futures.causeOf(failure) instanceof BoardEndedException ended && ended.closeCause() == CloseCause.STALE
-? boards.hold(type, id, author).calls().atHead(author, work) : CompletableFuture.failedFuture(failure));
+    private <T> CompletableFuture<T> call(Author author, Function<LoadedBoard, CompletableFuture<T>> work) {
+        AtomicBoolean hasBegun = new AtomicBoolean();
+        return boards.hold(type, id, author)
+                .calls()
+                .atHead(author, board -> {
+                    hasBegun.set(true);
+                    return work.apply(board);
+                })
+                .exceptionallyCompose(failure -> !hasBegun.get()
+                                && Futures.causeOf(failure) instanceof BoardEndedException ended
+                                && ended.closeCause() == CloseCause.STALE
+                        ? boards.hold(type, id, author).calls().atHead(author, work)
+                        : CompletableFuture.failedFuture(failure));
     }
 
     private static CompletableFuture<Outcome> commit(LoadedBoard board, Intake.Taken taken) {

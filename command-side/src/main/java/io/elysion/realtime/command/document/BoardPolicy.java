@@ -15,6 +15,8 @@ public record BoardPolicy(
         long maxDocumentBytes,
         long maxUnsavedBytes,
         long compactAboveBytes) {
-/** From this size on, operators are warned, and a board that can be rebuilt is rebuilt while people stay. */
-public long nearlyFullBytes() { return maxDocumentBytes * 9 / 10; }
+    /** From this size on, operators are warned, and a board that can be rebuilt is rebuilt while people stay. */
+    public long nearlyFullBytes() {
+        return maxDocumentBytes * 9 / 10;
+    }
 }

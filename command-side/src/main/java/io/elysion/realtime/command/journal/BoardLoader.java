@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.journal;
 
-import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
@@ -9,6 +8,7 @@ import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.ClientIds;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.runtime.Futures;
@@ -82,9 +82,11 @@ public final class BoardLoader {
         return leases.renew(board, holder);
     }
 
-    CompletableFuture<Boolean> agreeToRebuild(String generation, Position furthest) { return leases.agree(board, holder, generation, furthest); }
+    CompletableFuture<Boolean> agreeToRebuild(String generation, Position furthest) {
+        return leases.agree(board, holder, generation, furthest);
+    }
 
-BoardId board() {
+    BoardId board() {
         return board;
     }
 

@@ -50,7 +50,7 @@ final class DirectSaver {
     private int failures;
     private long retryAt;
     private boolean isHurried;
-private boolean mustWrite;
+    private boolean mustWrite;
     private boolean isSaving;
     private boolean isTimerSet;
     private boolean isClosed;
@@ -93,9 +93,12 @@ private boolean mustWrite;
     }
 
     /** Completes once the store has a new version of this generation. */
-CompletableFuture<Boolean> saveEvenIfUnchanged() { mustWrite = true; return saveNow(); }
+    CompletableFuture<Boolean> saveEvenIfUnchanged() {
+        mustWrite = true;
+        return saveNow();
+    }
 
-/** Called whenever the document may have changed. */
+    /** Called whenever the document may have changed. */
     void saveIfDue() {
         if (isClosed || isSaving || (!isDegraded.getAsBoolean() && callers.isEmpty())) {
             return;
@@ -136,7 +139,7 @@ CompletableFuture<Boolean> saveEvenIfUnchanged() { mustWrite = true; return save
     private List<CompletableFuture<Boolean>> begin() {
         unsaved = null;
         isHurried = false;
-mustWrite = false;
+        mustWrite = false;
         List<CompletableFuture<Boolean>> served = List.copyOf(callers);
         callers.clear();
         return served;
@@ -244,7 +247,9 @@ mustWrite = false;
 
     void foundOtherGeneration() {
         if (!isClosed) {
-            if (!copy.isLeftToRebuild()) { copy.parkIfUnsaved("The board was rebuilt while a node held unsaved edits"); }
+            if (!copy.isLeftToRebuild()) {
+                copy.parkIfUnsaved("The board was rebuilt while a node held unsaved edits");
+            }
             listener.close(CloseCause.STALE);
         }
     }

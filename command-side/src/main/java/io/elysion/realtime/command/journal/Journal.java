@@ -63,7 +63,7 @@ public final class Journal {
     private final SaveQueue saveQueue;
     private final DirectSaver saver;
     private final RebuildPause pause;
-private final Outages outages;
+    private final Outages outages;
     private final JournalMetrics metrics;
     private final Mailbox mailbox;
     private final JournalListener listener;
@@ -109,7 +109,7 @@ private final Outages outages;
         this.saveQueue = saveQueue;
         this.saver = new DirectSaver(copy, timing, documents, outages, mailbox, listener, this::isDegraded);
         this.pause = new RebuildPause(copy, saver, mailbox, this::requestCheck);
-this.outages = outages;
+        this.outages = outages;
         this.metrics = metrics;
         this.mailbox = mailbox;
         this.listener = listener;
@@ -129,7 +129,7 @@ this.outages = outages;
                         alone.stored().savedAt());
                 state = new LogState.Degraded(new LogState.Reconciling());
                 outages.begin(board, backlog, alone.outage());
-listener.wentWithoutRedis();
+                listener.wentWithoutRedis();
             }
         }
         advanceSoon();
@@ -183,12 +183,16 @@ listener.wentWithoutRedis();
     }
 
     /** Whether the board is being rebuilt, so that the document must take no edit. */
-public boolean isPaused() { return pause.isOn(); }
+    public boolean isPaused() {
+        return pause.isOn();
+    }
 
-/** Runs the action once edits may go on. It never runs if the board is rebuilt. The board may be paused again by then. */
-public void afterPause(Runnable action) { pause.whenOver(action); }
+    /** Runs the action once edits may go on. It never runs if the board is rebuilt. The board may be paused again by then. */
+    public void afterPause(Runnable action) {
+        pause.whenOver(action);
+    }
 
-/** An entry that another writer published. */
+    /** An entry that another writer published. */
     public void published(Entry entry) {
         moveCursor(cursor -> cursor.arrived(entry));
     }
@@ -262,7 +266,7 @@ public void afterPause(Runnable action) { pause.whenOver(action); }
         state = new LogState.Closed();
         outages.end(backlog);
         pause.close();
-saver.close();
+        saver.close();
         document.close();
     }
 
@@ -280,7 +284,7 @@ saver.close();
         while (!isRequestUnderWay && !isClosed()) {
             LogCursor cursor = state.cursor();
             boolean mayEditExclusively = !exclusiveEdits.isEmpty() && !pause.isBinding();
-if (isDegraded() && mayEditExclusively) {
+            if (isDegraded() && mayEditExclusively) {
                 exclusiveEdits.remove().makeWithoutLog(document, listener);
             } else if (cursor == null) {
                 reconcile();
@@ -288,7 +292,10 @@ if (isDegraded() && mayEditExclusively) {
                 check(cursor);
             } else if (hasBacklog()) {
                 appendBatch(cursor);
-            } else if (mayEditExclusively) { appendExclusiveEdit(cursor); } else if (pause.isAgreementDue() && !isDegraded()) { agreeToRebuild(cursor);
+            } else if (mayEditExclusively) {
+                appendExclusiveEdit(cursor);
+            } else if (pause.isAgreementDue() && !isDegraded()) {
+                agreeToRebuild(cursor);
             } else {
                 return;
             }
@@ -350,11 +357,15 @@ if (isDegraded() && mayEditExclusively) {
     }
 
     private void agreeToRebuild(LogCursor known) {
-String generation = pause.beginAgreement();
-request(loader.agreeToRebuild(generation, known.furthest()), isRecorded -> { if (isRecorded) { pause.agreed(generation); } });
-}
+        String generation = pause.beginAgreement();
+        request(loader.agreeToRebuild(generation, known.furthest()), isRecorded -> {
+            if (isRecorded) {
+                pause.agreed(generation);
+            }
+        });
+    }
 
-private void check(LogCursor cursor) {
+    private void check(LogCursor cursor) {
         wantsCheck = false;
         appendsNext = true;
         Position furthest = cursor.furthest();
@@ -390,8 +401,10 @@ private void check(LogCursor cursor) {
             endOutage();
         }
         copy.noteSaves(head, cursor.furthest(), isDegraded());
-        if (!isDegraded()) { pause.follow(head); }
-admit(waiting);
+        if (!isDegraded()) {
+            pause.follow(head);
+        }
+        admit(waiting);
     }
 
     private void admit(int count) {
@@ -538,9 +551,12 @@ admit(waiting);
                 Duration.ofMillis(mailbox.random().nextLong(LONGEST_RETRY_MS / 4, LONGEST_RETRY_MS)),
                 this::requestEnded);
         if (!wasDegraded) {
-            outages.begin(board, backlog, outage); }
-if (outage instanceof RedisUnavailableException) { listener.wentWithoutRedis(); }
-pause.leaveWithoutLog();
+            outages.begin(board, backlog, outage);
+        }
+        if (outage instanceof RedisUnavailableException) {
+            listener.wentWithoutRedis();
+        }
+        pause.leaveWithoutLog();
         onLogged.run();
         admit(awaitingHead.size());
         if (!isClosed() && !outages.hasRoomFor(backlog)) {

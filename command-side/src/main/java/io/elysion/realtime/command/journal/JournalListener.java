@@ -22,9 +22,9 @@ public interface JournalListener {
     void reconciled();
 
     /** Redis has failed once more for a board that is served without it, so its lease may be gone. */
-void wentWithoutRedis();
+    void wentWithoutRedis();
 
-/** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
+    /** A save found that the store does not know the board. Its sockets close, and its edits are kept. */
     void missingFromStore();
 
     /** The board cannot go on. The listener closes the journal. */

@@ -148,12 +148,14 @@ public final class LiveDocument implements AutoCloseable {
     }
 
     /** The size of the encoded state, or 0 if it is smaller than that. It is measured only if it may not be. */
-public long sizeIfAtLeast(long bytes) {
-if (measuredBytes < 0 || (addedSinceMeasured > 0 && measuredBytes + addedSinceMeasured >= bytes)) { measure(); }
-return measuredBytes >= bytes ? measuredBytes : 0;
-}
+    public long sizeIfAtLeast(long bytes) {
+        if (measuredBytes < 0 || (addedSinceMeasured > 0 && measuredBytes + addedSinceMeasured >= bytes)) {
+            measure();
+        }
+        return measuredBytes >= bytes ? measuredBytes : 0;
+    }
 
-public long measure() {
+    public long measure() {
         measuredBytes = replica.state().size();
         addedSinceMeasured = 0;
         return measuredBytes;

@@ -43,13 +43,19 @@ sealed interface LogState {
         };
     }
 
-    /** @param isLogDown whether the log is known to have been out of reach for the grace time already */
+    /**
+     * A failure that may be the node's own delay does not count: it waits, as it does for a slow answer.
+     *
+     * @param isLogDown whether the log is known to have been out of reach for the grace time already
+     */
     default LogState failed(Throwable failure, boolean isLogDown, long now) {
-        boolean hasWaited = isLogDown || (failure instanceof RedisUnavailableException redis && redis.isTimeout());
+        if (failure instanceof RedisUnavailableException redis && redis.isLocal()) {
+            return this;
+        }
         return switch (this) {
-            case Healthy work -> hasWaited ? new Degraded(work) : new Retrying(work, now);
+            case Healthy work -> isLogDown ? new Degraded(work) : new Retrying(work, now);
             case Retrying retrying ->
-                hasWaited || now - retrying.sinceNanos() >= GRACE.toNanos() ? new Degraded(retrying.work()) : retrying;
+                isLogDown || now - retrying.sinceNanos() >= GRACE.toNanos() ? new Degraded(retrying.work()) : retrying;
             case Degraded degraded -> degraded;
             case Closed closed -> closed;
         };

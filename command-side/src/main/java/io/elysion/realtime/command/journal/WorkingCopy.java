@@ -30,7 +30,7 @@ final class WorkingCopy {
     private @Nullable Instant savedAt;
     private boolean areSavesFailing;
     private long unsavedLogBytes;
-private boolean isLeftToRebuild;
+    private boolean isLeftToRebuild;
 
     WorkingCopy(BoardId board, LiveDocument document, Documents documents) {
         this.board = board;
@@ -110,11 +110,15 @@ private boolean isLeftToRebuild;
     }
 
     /** Notes whether the node has agreed to a rebuild, which then holds all that the document does. */
-void leaveToRebuild(boolean isLeft) { isLeftToRebuild = isLeft; }
+    void leaveToRebuild(boolean isLeft) {
+        isLeftToRebuild = isLeft;
+    }
 
-boolean isLeftToRebuild() { return isLeftToRebuild && backlog.isEmpty(); }
+    boolean isLeftToRebuild() {
+        return isLeftToRebuild && backlog.isEmpty();
+    }
 
-/** What the log would have to take to hold all of the document. */
+    /** What the log would have to take to hold all of the document. */
     List<Edit> unloggedEdits() {
         try {
             return backlog.hasDropped()

@@ -1,17 +1,11 @@
 package io.elysion.realtime.projection.compaction;
 
-import io.elysion.realtime.shared.log.BoardLog;
-import io.elysion.realtime.shared.log.DamagedEntryException;
-import io.elysion.realtime.shared.log.LostPositionException;
-import org.jspecify.annotations.Nullable;
-import io.elysion.realtime.shared.log.Position;
-import io.elysion.realtime.projection.store.Storage;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
+import io.elysion.realtime.projection.store.Storage;
 import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.GenerationKey;
@@ -21,8 +15,12 @@ import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.log.BoardLog;
+import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.LostPositionException;
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.log.PresenceStore;
 import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -33,6 +31,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,23 +43,24 @@ import org.slf4j.LoggerFactory;
 public final class Compactor {
     private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
     private static final Duration FIRST_RETRY = Duration.ofSeconds(5);
-private static final int MAX_RETRY_DOUBLINGS = 5;
+    private static final int MAX_RETRY_DOUBLINGS = 5;
 
-private static final Outcome IN_USE = skipped("Somebody had the board open again.");
-private static final Outcome NOT_PAUSED = skipped("Not every node that has the board open paused it.");
-private static final Outcome AFTER_OUTAGE = skipped("A node is silent or has just lost Redis, so nothing proved that the board was idle.");
+    private static final Outcome IN_USE = skipped("Somebody had the board open again.");
+    private static final Outcome NOT_PAUSED = skipped("Not every node that has the board open paused it.");
+    private static final Outcome AFTER_OUTAGE =
+            skipped("A node is silent or has just lost Redis, so nothing proved that the board was idle.");
 
-private sealed interface Step {}
+    private sealed interface Step {}
 
-/** @param words for the operator */
-private record Outcome(LogLifecycle.Compaction result, String words) implements Step {}
+    /** @param words for the operator */
+    private record Outcome(LogLifecycle.Compaction result, String words) implements Step {}
 
-/** The board as it was at a position, under the new generation. */
-private record Copy(Update state, Position of, int originalBytes, Duration took) implements Step {}
+    /** The board as it was at a position, under the new generation. */
+    private record Copy(Update state, Position of, int originalBytes, Duration took) implements Step {}
 
     private final Storages storages;
     private final BoardLog log;
-private final PresenceStore presence;
+    private final PresenceStore presence;
     private final Scheduler scheduler;
     private final LogLifecycle lifecycle;
 
@@ -69,7 +70,7 @@ private final PresenceStore presence;
     public Compactor(Storages storages, LogPorts ports, Fleet fleet, Scheduler scheduler, MeterRegistry registry) {
         this.storages = storages;
         this.log = ports.entries();
-this.presence = ports.presence();
+        this.presence = ports.presence();
         this.lifecycle = ports.lifecycle();
         this.scheduler = scheduler;
         this.fleet = fleet;
@@ -79,126 +80,176 @@ this.presence = ports.presence();
     }
 
     /** Whether a try would be skipped, so that the board need not be loaded for it. */
-public boolean mustWait() { return fleet.leasesUnreliableUntil().isPresent(); }
+    public boolean mustWait() {
+        return fleet.leasesUnreliableUntil().isPresent();
+    }
 
-/** The caller holds the board's claim, and saves the fold between the attempt's two steps. */
-public Attempt attempt(BoardId board, Fold fold) { return new Attempt(board, fold); }
+    /** The caller holds the board's claim, and saves the fold between the attempt's two steps. */
+    public Attempt attempt(BoardId board, Fold fold) {
+        return new Attempt(board, fold);
+    }
 
-/** One try. It changes nothing unless that is safe and halves the board, or shrinks it if an operator asked. */
-public final class Attempt implements AutoCloseable {
-private final BoardId board;
-private final Fold fold;
-private final String generation = UUID.randomUUID().toString();
-private final BoardPause pause;
+    /** One try. It changes nothing unless that is safe and halves the board, or shrinks it if an operator asked. */
+    public final class Attempt implements AutoCloseable {
+        private final BoardId board;
+        private final Fold fold;
+        private final String generation = UUID.randomUUID().toString();
+        private final BoardPause pause;
 
-/** What came of pausing the board, if that was tried. */
-private @Nullable Step prepared;
+        /** What came of pausing the board, if that was tried. */
+        private @Nullable Step prepared;
 
-private Attempt(BoardId board, Fold fold) {
-this.board = board; this.fold = fold; this.pause = new BoardPause(board, generation, lifecycle, scheduler); }
+        private Attempt(BoardId board, Fold fold) {
+            this.board = board;
+            this.fold = fold;
+            this.pause = new BoardPause(board, generation, lifecycle, scheduler);
+        }
 
-/** Pauses a board that is nearly full, and brings the fold to its last edit. A trial copy must show the gain first. */
-public void beforeSave() {
-if (!fold.head().isNearlyFull() || fold.head().failures() > 0) { return; }
-prepared = guarded(() -> {
-Step trial = copy();
-if (trial instanceof Outcome) { return trial; }
-if (!fleet.awaitHeartbeatsOfAll()) { return AFTER_OUTAGE; }
-return pause.begin() ? trial : NOT_PAUSED;
-});
-if (prepared instanceof Outcome) {
-pause.close();
-return;
-}
-try {
-fold.advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
-} catch (DamagedEntryException e) {
-// The next claim reads the board afresh, which repairs the log.
-throw new LostPositionException();
-}
-}
+        /** Pauses a board that is nearly full, and brings the fold to its last edit. A trial copy must show the gain first. */
+        public void beforeSave() {
+            if (!fold.head().isNearlyFull() || fold.head().failures() > 0) {
+                return;
+            }
+            prepared = guarded(() -> {
+                Step trial = copy();
+                if (trial instanceof Outcome) {
+                    return trial;
+                }
+                if (!fleet.awaitHeartbeatsOfAll()) {
+                    return AFTER_OUTAGE;
+                }
+                return pause.begin() ? trial : NOT_PAUSED;
+            });
+            if (prepared instanceof Outcome) {
+                pause.close();
+                return;
+            }
+            try {
+                fold.advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
+            } catch (DamagedEntryException e) {
+                // The next claim reads the board afresh, which repairs the log.
+                throw new LostPositionException();
+            }
+        }
 
-/** The log must know that the fold is saved. */
-public void afterSave() {
-Outcome outcome = (Outcome) guarded(() -> switch (prepared) {
-case Copy trial -> rebuildPaused(trial);
-case Outcome ended -> ended;
-case null -> fold.head().isNearlyFull() ? NOT_PAUSED : rebuildIdle();
-});
-pause.close();
-Duration retryAfter = FIRST_RETRY.multipliedBy(1L << Math.min(fold.head().compactionTries(), MAX_RETRY_DOUBLINGS));
-Futures.await(lifecycle.compactionEnded(board, outcome.result(), retryAfter, outcome.words()));
-if (fold.head().isNearlyFull() && outcome.result() != LogLifecycle.Compaction.REBUILT) {
-LOG.atWarn().addKeyValue("boardId", board.name()).addKeyValue("reason", outcome.words()).log("A board is nearly full, and was not rebuilt");
-}
-}
+        /** The log must know that the fold is saved. */
+        public void afterSave() {
+            Outcome outcome = (Outcome) guarded(() -> switch (prepared) {
+                case Copy trial -> rebuildPaused(trial);
+                case Outcome ended -> ended;
+                case null -> fold.head().isNearlyFull() ? NOT_PAUSED : rebuildIdle();
+            });
+            pause.close();
+            Duration retryAfter =
+                    FIRST_RETRY.multipliedBy(1L << Math.min(fold.head().compactionTries(), MAX_RETRY_DOUBLINGS));
+            Futures.await(lifecycle.compactionEnded(board, outcome.result(), retryAfter, outcome.words()));
+            if (fold.head().isNearlyFull() && outcome.result() != LogLifecycle.Compaction.REBUILT) {
+                LOG.atWarn()
+                        .addKeyValue("boardId", board.name())
+                        .addKeyValue("reason", outcome.words())
+                        .log("A board is nearly full, and was not rebuilt");
+            }
+        }
 
-private Step guarded(Supplier<Step> step) {
-try {
-return step.get();
-} catch (RuntimeException e) {
-// If the seal is set, the rebuild may yet land. Whoever reads the board next settles it.
-LOG.atWarn().addKeyValue("boardId", board.name()).setCause(e).log("Board could not be rebuilt");
-return skipped("The rebuild was not confirmed: " + e.getMessage());
-}
-}
+        private Step guarded(Supplier<Step> step) {
+            try {
+                return step.get();
+            } catch (RuntimeException e) {
+                // If the seal is set, the rebuild may yet land. Whoever reads the board next settles it.
+                LOG.atWarn().addKeyValue("boardId", board.name()).setCause(e).log("Board could not be rebuilt");
+                return skipped("The rebuild was not confirmed: " + e.getMessage());
+            }
+        }
 
-private Outcome rebuildPaused(Copy trial) {
-return switch (trial.of().equals(fold.position()) ? trial : copy()) {
-case Outcome ended -> ended;
-case Copy copy -> pause.awaitAgreement() ? replaceWith(copy) : NOT_PAUSED;
-};
-}
+        private Outcome rebuildPaused(Copy trial) {
+            return switch (trial.of().equals(fold.position()) ? trial : copy()) {
+                case Outcome ended -> ended;
+                case Copy copy -> pause.awaitAgreement() ? replaceWith(copy) : NOT_PAUSED;
+            };
+        }
 
-private Outcome rebuildIdle() {
-// The seal checks the leases. A server of another kind takes none, but its clients show in presence.
-if (!Futures.await(presence.fresh(board)).isEmpty()) { return IN_USE; }
-return switch (copy()) {
-case Outcome ended -> ended;
-case Copy copy -> fleet.awaitHeartbeatsOfAll() ? replaceWith(copy) : AFTER_OUTAGE;
-};
-}
+        private Outcome rebuildIdle() {
+            // The seal checks the leases. A server of another kind takes none, but its clients show in presence.
+            if (!Futures.await(presence.fresh(board)).isEmpty()) {
+                return IN_USE;
+            }
+            return switch (copy()) {
+                case Outcome ended -> ended;
+                case Copy copy -> fleet.awaitHeartbeatsOfAll() ? replaceWith(copy) : AFTER_OUTAGE;
+            };
+        }
 
-private Step copy() {
-Storage storage = storages.of(board);
-boolean isFull = fold.head().isNearlyFull();
-boolean isAsked = fold.head().compactionAsked() && !isFull;
-int size = fold.replica().state().size();
-if (storage.compactAboveBytes() == 0 || (size <= storage.compactAboveBytes() && !isFull && !isAsked)) {
-return noGain("COMPACT_THRESHOLD_BYTES rules it out on the node that saves the board.");
-}
-if (mustWait()) { return AFTER_OUTAGE; }
-long began = scheduler.nanos();
-Update copy = verifiedCopy(fold.replica(), requireNonNull(storage.generationKey()), generation).orElse(null);
-if (copy == null) { return noGain("The board has content that cannot be copied exactly."); }
-if (copy.size() > (isAsked ? size - 1 : size / 2)) {
-return noGain("There is nothing to gain: " + size + " bytes would become " + copy.size() + ".");
-}
-return new Copy(copy, fold.position(), size, Duration.ofNanos(scheduler.nanos() - began));
-}
+        private Step copy() {
+            Storage storage = storages.of(board);
+            boolean isFull = fold.head().isNearlyFull();
+            boolean isAsked = fold.head().compactionAsked() && !isFull;
+            int size = fold.replica().state().size();
+            if (storage.compactAboveBytes() == 0 || (size <= storage.compactAboveBytes() && !isFull && !isAsked)) {
+                return noGain("COMPACT_THRESHOLD_BYTES rules it out on the node that saves the board.");
+            }
+            if (mustWait()) {
+                return AFTER_OUTAGE;
+            }
+            long began = scheduler.nanos();
+            Update copy = verifiedCopy(fold.replica(), requireNonNull(storage.generationKey()), generation)
+                    .orElse(null);
+            if (copy == null) {
+                return noGain("The board has content that cannot be copied exactly.");
+            }
+            if (copy.size() > (isAsked ? size - 1 : size / 2)) {
+                return noGain("There is nothing to gain: " + size + " bytes would become " + copy.size() + ".");
+            }
+            return new Copy(copy, fold.position(), size, Duration.ofNanos(scheduler.nanos() - began));
+        }
 
-private Outcome replaceWith(Copy copy) {
-if (!Futures.await(lifecycle.seal(board, fold.position(), generation, fold.replica().stateVector().clients()))) { return IN_USE; }
-SaveResult result = storages.of(board).store().save(board, new Save(copy.state().bytes(), fold.version(), fold.head().cause().requestId(), true));
-if (result instanceof SaveResult.Saved saved) {
-Futures.await(lifecycle.unseal(board, generation, true, saved.version()));
-compactions.increment();
-String sizes = copy.originalBytes() + " bytes became " + copy.state().size();
-LOG.atInfo().addKeyValue("boardId", board.name()).addKeyValue("durationMs", copy.took().toMillis()).log("Rebuilt board {}: {}", board.name(), sizes);
-return new Outcome(LogLifecycle.Compaction.REBUILT, sizes + ".");
-}
-Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
-return result instanceof SaveResult.Refused refused ? noGain("The store refused the copy: " + refused.reason()) : skipped("The stored document changed meanwhile.");
-}
+        private Outcome replaceWith(Copy copy) {
+            if (!Futures.await(lifecycle.seal(
+                    board,
+                    fold.position(),
+                    generation,
+                    fold.replica().stateVector().clients()))) {
+                return IN_USE;
+            }
+            SaveResult result = storages.of(board)
+                    .store()
+                    .save(
+                            board,
+                            new Save(
+                                    copy.state().bytes(),
+                                    fold.version(),
+                                    fold.head().cause().requestId(),
+                                    true));
+            if (result instanceof SaveResult.Saved saved) {
+                Futures.await(lifecycle.unseal(board, generation, true, saved.version()));
+                compactions.increment();
+                String sizes =
+                        copy.originalBytes() + " bytes became " + copy.state().size();
+                LOG.atInfo()
+                        .addKeyValue("boardId", board.name())
+                        .addKeyValue("durationMs", copy.took().toMillis())
+                        .log("Rebuilt board {}: {}", board.name(), sizes);
+                return new Outcome(LogLifecycle.Compaction.REBUILT, sizes + ".");
+            }
+            Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
+            return result instanceof SaveResult.Refused refused
+                    ? noGain("The store refused the copy: " + refused.reason())
+                    : skipped("The stored document changed meanwhile.");
+        }
 
-/** Lets the board's edits go on, if they are still held. */
-@Override
-public void close() { pause.close(); }
-}
+        /** Lets the board's edits go on, if they are still held. */
+        @Override
+        public void close() {
+            pause.close();
+        }
+    }
 
-private static Outcome skipped(String reason) { return new Outcome(LogLifecycle.Compaction.SKIPPED, reason); }
+    private static Outcome skipped(String reason) {
+        return new Outcome(LogLifecycle.Compaction.SKIPPED, reason);
+    }
 
-private static Outcome noGain(String reason) { return new Outcome(LogLifecycle.Compaction.NO_GAIN, reason); }
+    private static Outcome noGain(String reason) {
+        return new Outcome(LogLifecycle.Compaction.NO_GAIN, reason);
+    }
 
     private Optional<Update> verifiedCopy(Replica original, GenerationKey at, String generation) {
         return original.rebuilt(at.root(), at.key(), generation, scheduler.random())

@@ -32,7 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Does the work of one claim: folds the board's new entries, saves the result, and tells the log. */
 final class Projector {
     private static final Logger LOG = LoggerFactory.getLogger(Projector.class);
-private static final Duration REBUILD_POLL = Duration.ofSeconds(5);
+    private static final Duration REBUILD_POLL = Duration.ofSeconds(5);
 
     private final Storages storages;
     private final BoardLog log;
@@ -70,11 +70,14 @@ private static final Duration REBUILD_POLL = Duration.ofSeconds(5);
     /** If Redis fails on the way, the claim expires and the board is taken up again. */
     void project(SaveQueue.Claim claim) {
         Head head = Futures.await(log.head(claim.board())).orElse(null);
-        if (head == null || (needsNoSave(head) && !head.compactionWanted())) { giveBack(claim); return; }
-if (needsNoSave(head) && !head.compactionAsked() && compactor.mustWait()) {
-Futures.await(saveQueue.postpone(claim, REBUILD_POLL, null));
-return;
-}
+        if (head == null || (needsNoSave(head) && !head.compactionWanted())) {
+            giveBack(claim);
+            return;
+        }
+        if (needsNoSave(head) && !head.compactionAsked() && compactor.mustWait()) {
+            Futures.await(saveQueue.postpone(claim, REBUILD_POLL, null));
+            return;
+        }
         try (Author.Scope scope = head.cause().inLogs()) {
             try {
                 project(claim, head);
@@ -88,18 +91,21 @@ return;
         }
     }
 
-    private static boolean needsNoSave(Head head) { return head.unsavedEntries() == 0 && !head.isMissing() && head.seal() == null; }
+    private static boolean needsNoSave(Head head) {
+        return head.unsavedEntries() == 0 && !head.isMissing() && head.seal() == null;
+    }
 
-private void project(SaveQueue.Claim claim, Head head) {
+    private void project(SaveQueue.Claim claim, Head head) {
         BoardId board = claim.board();
         // A sealed board, or a missing one with nothing to save, is here only to have the store read again.
-        Fold fold = (head.seal() != null || (head.isMissing() && head.unsavedEntries() == 0) ? Optional.<Fold>empty()
+        Fold fold = (head.seal() != null || (head.isMissing() && head.unsavedEntries() == 0)
+                        ? Optional.<Fold>empty()
                         : folds.takeAdvancedTo(board, head))
                 .orElseGet(() -> reconciler.open(board, head.cause(), stored -> archive.beforeEntries(board, stored)));
         boolean isReusable = false;
         try (Compactor.Attempt rebuild = compactor.attempt(board, fold)) {
-rebuild.beforeSave();
-boolean isClean = fold.head().unsavedEntries() == 0 || !fold.isAheadOfStore();
+            rebuild.beforeSave();
+            boolean isClean = fold.head().unsavedEntries() == 0 || !fold.isAheadOfStore();
             SaveResult result = isClean ? new SaveResult.Saved(fold.version()) : save(board, fold);
             switch (result) {
                 case SaveResult.Saved saved -> isReusable = saved(claim, fold, saved.version(), rebuild);

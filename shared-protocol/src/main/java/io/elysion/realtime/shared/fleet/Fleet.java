@@ -102,7 +102,7 @@ public final class Fleet implements AutoCloseable {
     /** Whether other nodes served clients when Redis last answered. Until it has, one is assumed to. */
     public boolean othersServeClients() {
         Heartbeats.Registered fleet = last;
-return fleet.at() == 0 || fleet.othersServing() > 0;
+        return fleet.at() == 0 || fleet.othersServing() > 0;
     }
 
     /** False until Redis has answered, and while it is in use for another store. The node must not save the log then. */
@@ -122,10 +122,10 @@ return fleet.at() == 0 || fleet.othersServing() > 0;
     }
 
     /** Present while a node may serve boards without a lease: when that is over at the latest, if nothing else fails. */
-public Optional<Instant> leasesUnreliableUntil() {
-long until = last.leasesUnreliableUntil();
-return until == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(until));
-}
+    public Optional<Instant> leasesUnreliableUntil() {
+        long until = last.leasesUnreliableUntil();
+        return until == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(until));
+    }
 
     /** Blocks until every node that serves clients has reached Redis since the call. False if leases cannot be trusted. */
     public boolean awaitHeartbeatsOfAll() {
@@ -192,10 +192,14 @@ return until == 0 ? Optional.empty() : Optional.of(Instant.ofEpochMilli(until));
     public void close() {
         loop.closeAndWait();
         try {
-if (hasOutageToReport.get()) { register(); }
-Futures.await(heartbeats.leave(node));
-} catch (RuntimeException e) {
-LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Could not leave the fleet, so this node counts as silent");
-}
+            if (hasOutageToReport.get()) {
+                register();
+            }
+            Futures.await(heartbeats.leave(node));
+        } catch (RuntimeException e) {
+            LOG.atDebug()
+                    .addKeyValue("reason", e.getMessage())
+                    .log("Could not leave the fleet, so this node counts as silent");
+        }
     }
 }

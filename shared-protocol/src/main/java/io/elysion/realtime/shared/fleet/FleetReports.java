@@ -21,7 +21,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Reads what the nodes have reported with their heartbeats. */
 public final class FleetReports {
     private static final Script MEMBERS = Script.load(FleetReports.class, "members.lua");
-private static final Script FORGET = Script.load(FleetReports.class, "forget.lua");
+    private static final Script FORGET = Script.load(FleetReports.class, "forget.lua");
 
     /** During an upgrade, a report may lack a field. */
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -58,8 +58,15 @@ private static final Script FORGET = Script.load(FleetReports.class, "forget.lua
     }
 
     /** Drops a node from the fleet. If it is alive after all, its next heartbeat brings it back. */
-public CompletableFuture<?> forget(String node) {
-return redis.run(FORGET, List.of(RedisHeartbeats.NODES, RedisHeartbeats.REPORTS, RedisHeartbeats.OUTAGE, RedisHeartbeats.attendanceOf(node)), List.of(node, Heartbeats.OUTAGE_MEMORY.toMillis()));
+    public CompletableFuture<?> forget(String node) {
+        return redis.run(
+                FORGET,
+                List.of(
+                        RedisHeartbeats.NODES,
+                        RedisHeartbeats.REPORTS,
+                        RedisHeartbeats.OUTAGE,
+                        RedisHeartbeats.attendanceOf(node)),
+                List.of(node, Heartbeats.OUTAGE_MEMORY.toMillis()));
     }
 
     /** The identity of the store that nodes last used for a namespace, if any did. */

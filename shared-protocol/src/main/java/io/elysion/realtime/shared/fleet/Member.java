@@ -8,7 +8,6 @@ import java.time.Duration;
  * @param report what it said with its last heartbeat, which was {@code age} ago
  */
 public record Member(String id, NodeReport report, Duration age) {
-    
 
     /** A silent node may be dead, or paused, or still serving its clients without Redis. */
     public boolean isSilent() {

@@ -1,7 +1,5 @@
 package io.elysion.realtime.shared.fleet;
 
-import java.util.stream.Collectors;
-import tools.jackson.databind.json.JsonMapper;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.BoardId;
@@ -12,6 +10,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps the fleet in a few keys of one hash slot. */
 public record RedisHeartbeats(Redis redis) implements Heartbeats {
@@ -19,7 +19,7 @@ public record RedisHeartbeats(Redis redis) implements Heartbeats {
     static final String STORES = "elysion:{fleet}:stores";
     static final String REPORTS = "elysion:{fleet}:reports";
     static final String OUTAGE = "elysion:{fleet}:doubt";
-private static final String RECOVERING = "elysion:{fleet}:recovering";
+    private static final String RECOVERING = "elysion:{fleet}:recovering";
     private static final Script HEARTBEAT = Script.load(RedisHeartbeats.class, "heartbeat.lua");
     private static final Script ATTEND = Script.load(RedisHeartbeats.class, "attend.lua");
 
@@ -35,11 +35,18 @@ private static final String RECOVERING = "elysion:{fleet}:recovering";
                 heartbeat.previous().at(),
                 heartbeat.mayReplaceStores(),
                 heartbeat.reportsOutage(),
-                heartbeat.report(), JsonMapper.shared().writeValueAsString(heartbeat.previous().others())));
+                heartbeat.report(),
+                JsonMapper.shared().writeValueAsString(heartbeat.previous().others())));
         heartbeat.stores().forEach((namespace, identity) -> Collections.addAll(arguments, namespace.label(), identity));
         return redis.run(HEARTBEAT, List.of(NODES, STORES, OUTAGE, REPORTS, RECOVERING), arguments)
                 .thenApply(reply -> reply.text(0).equals("registered")
-                        ? new Registered(reply.number(1), reply.array(2).fields().entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, other -> Long.valueOf(other.getValue()))), reply.number(3), reply.number(4))
+                        ? new Registered(
+                                reply.number(1),
+                                reply.array(2).fields().entrySet().stream()
+                                        .collect(Collectors.toMap(
+                                                Map.Entry::getKey, other -> Long.valueOf(other.getValue()))),
+                                reply.number(3),
+                                reply.number(4))
                         : new OtherStore(
                                 reply.text(1), reply.text(2), reply.text(0).equals("taken")));
     }

@@ -40,7 +40,10 @@ public record Head(
         boolean deleted,
         boolean isMissing,
         boolean compactionWanted,
-        boolean compactionAsked, boolean isNearlyFull, int compactionTries, @Nullable Pause pause,
+        boolean compactionAsked,
+        boolean isNearlyFull,
+        int compactionTries,
+        @Nullable Pause pause,
         @Nullable Seal seal,
         @Nullable String damage,
         Instant readAt) {
@@ -57,11 +60,13 @@ public record Head(
     public record Seal(String generation, Instant until) {}
 
     /** Until then, nodes hold back the board's edits, so that it can be rebuilt under this generation. */
-public record Pause(String generation, Instant until) {}
+    public record Pause(String generation, Instant until) {}
 
-public boolean isPaused() { return pause != null && pause.until().isAfter(readAt); }
+    public boolean isPaused() {
+        return pause != null && pause.until().isAfter(readAt);
+    }
 
-/** Whether the log takes appends and, as far as the head can tell, still has the position. */
+    /** Whether the log takes appends and, as far as the head can tell, still has the position. */
     public boolean isOpenAfter(Position position) {
         return seal == null && damage == null && (last.number() > position.number() || last.equals(position));
     }

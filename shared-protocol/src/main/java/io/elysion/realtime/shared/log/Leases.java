@@ -21,9 +21,9 @@ public interface Leases {
     CompletableFuture<Optional<Head>> renew(BoardId board, String holder);
 
     /** The holder takes no edits during this pause. Answers false if that has ended, or the log lacks the position. */
-CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest);
+    CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest);
 
-/** Keeps a board from being compacted for an hour, because a server that takes no leases may have it open. */
+    /** Keeps a board from being compacted for an hour, because a server that takes no leases may have it open. */
     CompletableFuture<Boolean> blockCompaction(BoardId board);
 
     CompletableFuture<Boolean> release(BoardId board, String holder, Departure departure);

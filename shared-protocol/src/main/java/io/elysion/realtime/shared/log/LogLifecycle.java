@@ -41,21 +41,24 @@ public interface LogLifecycle {
             @Nullable Update carried) {}
 
     /** How a pause stands. */
-enum Pausing {
-/** A node that serves the board may still take edits. */
-WAITING,
-/** No node takes edits, and the log has all that they took. */
-AGREED,
-ENDED }
+    enum Pausing {
+        /** A node that serves the board may still take edits. */
+        WAITING,
+        /** No node takes edits, and the log has all that they took. */
+        AGREED,
+        ENDED
+    }
 
-/** How a try at a rebuild ended. */
-enum Compaction { REBUILT,
-/** Another try would end the same way, until the board has changed. */
-NO_GAIN,
-/** Something stood in the way that may pass. */
-SKIPPED }
+    /** How a try at a rebuild ended. */
+    enum Compaction {
+        REBUILT,
+        /** Another try would end the same way, until the board has changed. */
+        NO_GAIN,
+        /** Something stood in the way that may pass. */
+        SKIPPED
+    }
 
-/** Makes a head from a fresh read of the store, unless there is one. Returns the head in either case. */
+    /** Makes a head from a fresh read of the store, unless there is one. Returns the head in either case. */
     CompletableFuture<Head> create(BoardId board, String generation, long version, @Nullable Instant savedAt);
 
     /** No position from before is known afterwards, so every node that serves the board reconciles. */
@@ -71,18 +74,18 @@ SKIPPED }
     CompletableFuture<Boolean> purge(BoardId board);
 
     /** Asks for a rebuild of an open board. Answers false if it is too soon after a try that did not lead to one. */
-CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes);
+    CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes);
 
-/** Asks every node that serves the board to hold back its edits, and to {@linkplain Leases#agree say so}. */
-CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime);
+    /** Asks every node that serves the board to hold back its edits, and to {@linkplain Leases#agree say so}. */
+    CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime);
 
-/** Has a pause, and a seal that was set in it, last this long from now. Zero ends it. */
-CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime);
+    /** Has a pause, and a seal that was set in it, last this long from now. Zero ends it. */
+    CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime);
 
-/**
- * Seals a board that has nothing unsaved, if nobody serves it or all have agreed to this generation's pause. Appends
- * and joins wait for {@link #unseal}.
- */
+    /**
+     * Seals a board that has nothing unsaved, if nobody serves it or all have agreed to this generation's pause. Appends
+     * and joins wait for {@link #unseal}.
+     */
     CompletableFuture<Boolean> seal(BoardId board, Position last, String generation, Set<Long> retiring);
 
     /**
@@ -94,8 +97,8 @@ CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duratio
     CompletableFuture<Boolean> unseal(BoardId board, String sealGeneration, boolean rebuilt, long version);
 
     /**
- * @param retryAfter the earliest that another try may begin
- * @param words for the operator who asked for the compaction, if one did
- */
-CompletableFuture<Boolean> compactionEnded(BoardId board, Compaction result, Duration retryAfter, String words);
+     * @param retryAfter the earliest that another try may begin
+     * @param words for the operator who asked for the compaction, if one did
+     */
+    CompletableFuture<Boolean> compactionEnded(BoardId board, Compaction result, Duration retryAfter, String words);
 }

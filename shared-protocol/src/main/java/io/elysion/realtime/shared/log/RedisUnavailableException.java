@@ -4,15 +4,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Redis did not answer a command, or refused it. The command may have run all the same. */
 public final class RedisUnavailableException extends RuntimeException {
-    private final boolean isTimeout;
+    private final boolean isLocal;
 
-    public RedisUnavailableException(String message, @Nullable Throwable cause, boolean isTimeout) {
+    public RedisUnavailableException(String message, @Nullable Throwable cause, boolean isLocal) {
         super(message, cause, false, false);
-        this.isTimeout = isTimeout;
+        this.isLocal = isLocal;
     }
 
-    /** Whether the command waited its full time, on a connection that stayed open. */
-    public boolean isTimeout() {
-        return isTimeout;
+    /** Whether the node has yet to replace its connection, or to read earlier answers. Nothing shows that Redis is away then. */
+    public boolean isLocal() {
+        return isLocal;
     }
 }

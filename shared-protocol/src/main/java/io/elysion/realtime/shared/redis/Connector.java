@@ -18,48 +18,55 @@ import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes connections to one server, to the master that Sentinels name, or to a Cluster. */
 final class Connector implements AutoCloseable {
     static final RedisCodec<String, byte[]> CODEC = RedisCodec.of(StringCodec.UTF8, ByteArrayCodec.INSTANCE);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
-    private static final Duration COMMAND_TIMEOUT = Duration.ofSeconds(10);
-    private static final int MAX_UNANSWERED_COMMANDS = 100_000;
 
-    /** In a Cluster, PING goes on being answered while one master is silent, so only this ends the wait for it. */
-    private static final Duration CLUSTER_COMMAND_TIMEOUT = Duration.ofSeconds(3);
+    /** For a starved node. A silent server is given up long before, by the {@link SilenceWatch}. */
+    private static final Duration HANDSHAKE_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Duration TOPOLOGY_REFRESH = Duration.ofSeconds(3);
 
     private final RedisAddress address;
-    private final RedisClient client = RedisClient.create();
+    private final ClientResources resources = ClientResources.builder()
+            .nettyCustomizer(new NettyCustomizer() {
+                @Override
+                public void afterChannelInitialized(Channel channel) {
+                    channel.pipeline().addFirst(new SilenceWatch());
+                }
+            })
+            .build();
+    private final RedisClient client = RedisClient.create(resources);
     private @Nullable RedisClusterClient cluster;
 
     Connector(RedisAddress address) {
         this.address = address;
         for (RedisURI seed : address.seeds()) {
-            seed.setTimeout(CONNECT_TIMEOUT);
-            seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(CONNECT_TIMEOUT));
+            seed.setTimeout(HANDSHAKE_TIMEOUT);
+            seed.getSentinels().forEach(sentinel -> sentinel.setTimeout(HANDSHAKE_TIMEOUT));
         }
-        client.setOptions(options(ClientOptions.builder(), COMMAND_TIMEOUT)
-                .autoReconnect(false)
-                .build());
+        client.setOptions(options(ClientOptions.builder()).autoReconnect(false).build());
     }
 
-    private ClientOptions.Builder options(ClientOptions.Builder options, Duration commandTimeout) {
+    private ClientOptions.Builder options(ClientOptions.Builder options) {
         if (address.trustedCertificates() != null) {
             options.sslOptions(SslOptions.builder()
                     .trustManager(address.trustedCertificates().toFile())
                     .build());
         }
         return options.disconnectedBehavior(ClientOptions.DisconnectedBehavior.REJECT_COMMANDS)
-                .requestQueueSize(MAX_UNANSWERED_COMMANDS)
                 .socketOptions(
                         SocketOptions.builder().connectTimeout(CONNECT_TIMEOUT).build())
-                .timeoutOptions(TimeoutOptions.enabled(commandTimeout));
+                .timeoutOptions(TimeoutOptions.builder().timeoutCommands(false).build());
     }
 
     StatefulConnection<String, byte[]> commands() {
@@ -104,13 +111,13 @@ final class Connector implements AutoCloseable {
     /** The Cluster's client, with its present topology; null if Redis is no Cluster. */
     private synchronized @Nullable RedisClusterClient cluster() {
         if (cluster == null && (address.seeds().size() > 1 || isClusterNode())) {
-            cluster = RedisClusterClient.create(client.getResources(), address.seeds());
+            cluster = RedisClusterClient.create(resources, address.seeds());
             ClusterClientOptions.Builder options = ClusterClientOptions.builder()
                     .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
                             .enablePeriodicRefresh(TOPOLOGY_REFRESH)
                             .build());
             // Lettuce replaces its connections to the masters, but must drop what was unanswered on them.
-            options(options, CLUSTER_COMMAND_TIMEOUT).replayFilter(command -> true);
+            options(options).replayFilter(command -> true);
             cluster.setOptions(options.build());
         }
         if (cluster != null) {
@@ -134,5 +141,6 @@ final class Connector implements AutoCloseable {
             cluster.shutdown(Duration.ZERO, CONNECT_TIMEOUT);
         }
         client.shutdown(Duration.ZERO, CONNECT_TIMEOUT);
+        resources.shutdown(0, CONNECT_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS).awaitUninterruptibly();
     }
 }

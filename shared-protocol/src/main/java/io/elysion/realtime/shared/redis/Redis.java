@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.Subscriptions;
 import io.elysion.realtime.shared.log.WriteBatching;
-import io.lettuce.core.RedisCommandTimeoutException;
 import io.lettuce.core.RedisNoScriptException;
 import io.lettuce.core.RedisReadOnlyException;
 import io.lettuce.core.RedisURI;
@@ -21,6 +20,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
@@ -32,10 +32,13 @@ public final class Redis implements WriteBatching, AutoCloseable {
     /** A connection that was only cut is back well within this time. */
     private static final Duration RECONNECT_GRACE = Duration.ofSeconds(1);
 
+    static final int MAX_UNANSWERED_COMMANDS = 100_000;
+
     private final Connector connector;
     private final WatchedConnection<StatefulConnection<String, byte[]>> commands;
     private final RedisSubscriptions subscriptions;
     private final AtomicInteger flushesWanted = new AtomicInteger();
+    private final Semaphore unanswered = new Semaphore(MAX_UNANSWERED_COMMANDS);
     private volatile boolean isHolding;
 
     private Redis(RedisAddress address) {
@@ -110,22 +113,35 @@ public final class Redis implements WriteBatching, AutoCloseable {
             Function<RedisClusterAsyncCommands<String, byte[]>, CompletionStage<T>> command) {
         StatefulConnection<String, byte[]> connection = commands.current();
         if (connection == null) {
-            return CompletableFuture.failedFuture(new RedisUnavailableException("Redis is unreachable", null, false));
+            return CompletableFuture.failedFuture(
+                    new RedisUnavailableException("Redis is unreachable", null, !commands.hasFailed()));
         }
-        CompletionStage<T> reply = command.apply(Connector.async(connection));
+        if (!unanswered.tryAcquire()) {
+            return CompletableFuture.failedFuture(
+                    new RedisUnavailableException("Too many commands are waiting for Redis", null, true));
+        }
+        CompletionStage<T> reply;
+        try {
+            reply = command.apply(Connector.async(connection));
+        } catch (RuntimeException e) {
+            unanswered.release();
+            throw e;
+        }
         if (!isHolding) {
             flush();
         }
-        return reply.toCompletableFuture().exceptionally(failure -> {
-            if (rootOf(failure) instanceof RedisReadOnlyException) {
-                // The master has become a replica. A new connection finds its successor.
-                commands.replace();
-            }
-            throw new RedisUnavailableException(
-                    "Redis failed: " + reasonOf(failure),
-                    failure,
-                    rootOf(failure) instanceof RedisCommandTimeoutException);
-        });
+        return reply.toCompletableFuture()
+                .whenComplete((value, failure) -> unanswered.release())
+                .exceptionally(failure -> {
+                    if (rootOf(failure) instanceof RedisReadOnlyException) {
+                        // The master has become a replica. A new connection finds its successor.
+                        commands.replace();
+                    }
+                    throw new RedisUnavailableException(
+                            "Redis failed: " + reasonOf(failure),
+                            failure,
+                            !connection.isOpen() && !commands.hasFailed());
+                });
     }
 
     /** Runs a script. Arguments are byte arrays, or anything else as its text. */

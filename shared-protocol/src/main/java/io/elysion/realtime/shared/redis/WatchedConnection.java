@@ -8,7 +8,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,15 +16,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One connection, replaced whenever it closes or stops answering PING.
+ * One connection, replaced whenever it closes. It sends PING, so that the {@link SilenceWatch} has an answer to wait for.
  *
- * <p>Lettuce's own reconnect would send unanswered commands again, and does not notice a frozen server. Closing a
- * silent connection fails every command on it at once.
+ * <p>Lettuce's own reconnect would send unanswered commands again.
  */
 final class WatchedConnection<C extends StatefulConnection<String, byte[]>> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchedConnection.class);
     private static final Duration PING_INTERVAL = Duration.ofMillis(500);
-    private static final Duration PING_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
     private final String purpose;
     private final Supplier<C> connect;
@@ -38,7 +36,7 @@ final class WatchedConnection<C extends StatefulConnection<String, byte[]>> impl
     private volatile long lostAtNanos = System.nanoTime();
     private volatile CountDownLatch ending = new CountDownLatch(1);
     private volatile boolean closed;
-    private boolean outageReported;
+    private volatile boolean outageReported;
 
     WatchedConnection(String purpose, Supplier<C> connect, Function<C, Future<?>> ping, Consumer<C> onConnected) {
         this.purpose = purpose;
@@ -67,8 +65,14 @@ final class WatchedConnection<C extends StatefulConnection<String, byte[]>> impl
         ending.countDown();
     }
 
+    /** Whether a PING or an attempt to connect has failed since the last connection was made. */
+    boolean hasFailed() {
+        return outageReported;
+    }
+
+    /** The time until the first attempt has failed says only how busy this node is, so until then this is zero. */
     Duration downFor() {
-        return current != null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lostAtNanos);
+        return current != null || !outageReported ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lostAtNanos);
     }
 
     private void watch() {
@@ -106,15 +110,15 @@ final class WatchedConnection<C extends StatefulConnection<String, byte[]>> impl
                     current = null;
                 }
             }
-        } catch (ExecutionException | TimeoutException | RuntimeException e) {
+        } catch (ExecutionException | RuntimeException e) {
             reportOutage(e);
         } finally {
             firstAttempt.countDown();
         }
     }
 
-    private void awaitPong(C connection) throws ExecutionException, InterruptedException, TimeoutException {
-        ping.apply(connection).get(PING_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+    private void awaitPong(C connection) throws ExecutionException, InterruptedException {
+        ping.apply(connection).get();
     }
 
     private void connected(C connection) {
@@ -143,7 +147,7 @@ final class WatchedConnection<C extends StatefulConnection<String, byte[]>> impl
         closed = true;
         watcher.interrupt();
         try {
-            watcher.join(PING_TIMEOUT.toMillis());
+            watcher.join(CLOSE_TIMEOUT.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

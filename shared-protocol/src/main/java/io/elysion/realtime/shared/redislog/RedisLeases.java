@@ -1,9 +1,9 @@
 package io.elysion.realtime.shared.redislog;
 
-import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.Leases;
+import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.redis.Script;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +14,7 @@ final class RedisLeases implements Leases {
     private static final Script RENEW = BoardScripts.load("renew-lease");
     private static final Script RELEASE = BoardScripts.load("release-lease");
     private static final Script AGREE = BoardScripts.load("agree");
-private static final Script BLOCK = BoardScripts.load("block-compaction");
+    private static final Script BLOCK = BoardScripts.load("block-compaction");
 
     private final BoardScripts scripts;
 
@@ -28,10 +28,12 @@ private static final Script BLOCK = BoardScripts.load("block-compaction");
     }
 
     @Override
-    public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) { return scripts.attempt(AGREE, board, holder, generation, furthest.number(), furthest.append()); }
+    public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) {
+        return scripts.attempt(AGREE, board, holder, generation, furthest.number(), furthest.append());
+    }
 
-@Override
-public CompletableFuture<Boolean> blockCompaction(BoardId board) {
+    @Override
+    public CompletableFuture<Boolean> blockCompaction(BoardId board) {
         return scripts.attempt(BLOCK, board);
     }
 

@@ -25,9 +25,9 @@ final class RedisLogLifecycle implements LogLifecycle {
     private static final Script FOUND = BoardScripts.load("found");
     private static final Script COMPACTED = BoardScripts.load("end-compaction");
     private static final Script NEARLY_FULL = BoardScripts.load("nearly-full");
-private static final Script PAUSE = BoardScripts.load("pause");
-private static final Script EXTEND_PAUSE = BoardScripts.load("extend-pause");
-private static final Script SEAL = BoardScripts.load("seal");
+    private static final Script PAUSE = BoardScripts.load("pause");
+    private static final Script EXTEND_PAUSE = BoardScripts.load("extend-pause");
+    private static final Script SEAL = BoardScripts.load("seal");
     private static final Script UNSEAL = BoardScripts.load("unseal");
 
     private final BoardScripts scripts;
@@ -82,16 +82,23 @@ private static final Script SEAL = BoardScripts.load("seal");
     }
 
     @Override
-    public CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes) { return scripts.attempt(NEARLY_FULL, board, bytes); }
+    public CompletableFuture<Boolean> nearlyFull(BoardId board, long bytes) {
+        return scripts.attempt(NEARLY_FULL, board, bytes);
+    }
 
-@Override
-public CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime) { return scripts.attempt(PAUSE, board, generation, lifetime.toMillis()); }
+    @Override
+    public CompletableFuture<Boolean> pause(BoardId board, String generation, Duration lifetime) {
+        return scripts.attempt(PAUSE, board, generation, lifetime.toMillis());
+    }
 
-@Override
-public CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime) { return scripts.run(EXTEND_PAUSE, board, generation, lifetime.toMillis()).thenApply(reply -> Pausing.valueOf(reply.text(0))); }
+    @Override
+    public CompletableFuture<Pausing> extendPause(BoardId board, String generation, Duration lifetime) {
+        return scripts.run(EXTEND_PAUSE, board, generation, lifetime.toMillis())
+                .thenApply(reply -> Pausing.valueOf(reply.text(0)));
+    }
 
-@Override
-public CompletableFuture<Boolean> seal(BoardId board, Position last, String generation, Set<Long> retiring) {
+    @Override
+    public CompletableFuture<Boolean> seal(BoardId board, Position last, String generation, Set<Long> retiring) {
         return scripts.attempt(
                 SEAL,
                 board,
@@ -116,6 +123,8 @@ public CompletableFuture<Boolean> seal(BoardId board, Position last, String gene
     }
 
     @Override
-    public CompletableFuture<Boolean> compactionEnded(BoardId board, Compaction result, Duration retryAfter, String words) { return scripts.attempt(COMPACTED, board, result, retryAfter.toMillis(), words);
+    public CompletableFuture<Boolean> compactionEnded(
+            BoardId board, Compaction result, Duration retryAfter, String words) {
+        return scripts.attempt(COMPACTED, board, result, retryAfter.toMillis(), words);
     }
 }

@@ -53,9 +53,14 @@ final class Replies {
                 text.apply("discard"),
                 fields.containsKey("deleted"),
                 fields.containsKey("missingSince"),
-                fields.containsKey("full") || (fields.containsKey("compact") && number.apply("compactAfter") <= snapshot.number(0)),
-fields.containsKey("compactAsked"), fields.containsKey("full"), number.apply("compactTries").intValue(),
-fields.containsKey("pause") ? new Head.Pause(text.apply("pause"), Instant.ofEpochMilli(number.apply("pausedUntil"))) : null,
+                fields.containsKey("full")
+                        || (fields.containsKey("compact") && number.apply("compactAfter") <= snapshot.number(0)),
+                fields.containsKey("compactAsked"),
+                fields.containsKey("full"),
+                number.apply("compactTries").intValue(),
+                fields.containsKey("pause")
+                        ? new Head.Pause(text.apply("pause"), Instant.ofEpochMilli(number.apply("pausedUntil")))
+                        : null,
                 sealedUntil == null ? null : new Head.Seal(text.apply("seal"), sealedUntil),
                 fields.get("damage"),
                 Instant.ofEpochMilli(snapshot.number(0))));
