@@ -147,8 +147,13 @@ public final class Journal {
         saver.readStore(
                 edit.author(),
                 () -> {
-                    exclusiveEdits.add(edit);
-                    advanceSoon();
+                    if (isDegraded()) {
+                        // At once, since only that read shows what other nodes have done, and it soon goes stale.
+                        edit.makeWithoutLog(document, listener);
+                    } else {
+                        exclusiveEdits.add(edit);
+                        advanceSoon();
+                    }
                 },
                 edit.made()::completeExceptionally);
     }
@@ -269,7 +274,7 @@ public final class Journal {
         while (!isRequestUnderWay && !isClosed()) {
             LogCursor cursor = state.cursor();
             if (isDegraded() && !exclusiveEdits.isEmpty()) {
-                exclusiveEdits.remove().makeWithoutLog(document, listener);
+                appendExclusively(exclusiveEdits.remove());
             } else if (cursor == null) {
                 reconcile();
             } else if (wantsCheck && !(appendsNext && hasBacklog())) {
