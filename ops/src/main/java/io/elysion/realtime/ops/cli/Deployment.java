@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
+import io.elysion.realtime.ops.dev.DevStack;
 import io.elysion.realtime.ops.dev.DevFolder;
-import io.elysion.realtime.ops.dev.RunningDev;
 import io.elysion.realtime.ops.node.BoardRuntime;
 import io.elysion.realtime.ops.node.DocumentTypes;
 import io.elysion.realtime.ops.node.OpenStores;
@@ -39,7 +39,7 @@ final class Deployment implements AutoCloseable {
     private @Nullable DocumentTypes types;
 
     Deployment(Map<String, String> environment, Terminal terminal) {
-        Optional<Map<String, String>> dev = RunningDev.variables(DevFolder.of(environment), environment);
+        Optional<Map<String, String>> dev = DevStack.runningVariables(DevFolder.of(environment), environment);
         boolean namesRedis = !environment.getOrDefault("REDIS_URL", "").isBlank();
         if (namesRedis && dev.isPresent()) {
             terminal.note(

@@ -45,7 +45,7 @@ abstract class OperatorCommand implements Callable<Integer> {
         try {
             return run(terminal);
         } catch (HistoryException e) {
-            return fail(e.getMessage(), e.kind() == HistoryException.Kind.MISSING ? Exit.NO_HISTORY : Exit.FAILED);
+            return fail(e.getMessage(), e.isMissing() ? Exit.NO_HISTORY : Exit.FAILED);
         } catch (RefusedException e) {
             return fail(e.getMessage(), Exit.FAILED);
         } catch (RedisUnavailableException e) {

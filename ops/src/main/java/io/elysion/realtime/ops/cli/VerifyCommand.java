@@ -114,7 +114,7 @@ final class VerifyCommand extends OperatorCommand {
                             .map(Gap::reason)
                             .toList());
         } catch (HistoryException e) {
-            return new Row(e.kind() == HistoryException.Kind.MISSING ? Result.MISSING : Result.DIFFERS, e);
+            return new Row(e.isMissing() ? Result.MISSING : Result.DIFFERS, e);
         } catch (StoreException | RefusedException e) {
             return new Row(Result.UNREACHABLE, e);
         }

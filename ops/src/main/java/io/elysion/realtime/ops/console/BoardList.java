@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -29,7 +30,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** All boards, those with a problem first and then the most recently active. Only one page's heads are read. */
 @RestController
-final class BoardList {
+record BoardList(LogPorts ports, Namespaces namespaces, BoardIndex index, FleetReports reports, BoardLimits limits) {
     record Page(int total, long needingAttention, List<Row> boards) {}
 
     /**
@@ -56,24 +57,6 @@ final class BoardList {
                 .thenComparingLong(rank -> -rank.weight)
                 .thenComparing(rank -> rank.board.name())
                 .thenComparing(rank -> rank.board.namespace().label());
-    }
-
-    private final BoardLog log;
-    private final SaveQueue saveQueue;
-    private final ParkedStates parked;
-    private final BoardIndex index;
-    private final Namespaces namespaces;
-    private final FleetReports reports;
-    private final BoardLimits limits;
-
-    BoardList(BoardScripts scripts, BoardIndex index, FleetReports reports, BoardLimits limits) {
-        this.log = scripts.ports().entries();
-        this.saveQueue = scripts.ports().saveQueue();
-        this.parked = scripts.ports().parked();
-        this.index = index;
-        this.namespaces = scripts.namespaces();
-        this.reports = reports;
-        this.limits = limits;
     }
 
     @GetMapping("/api/boards")
@@ -114,8 +97,8 @@ final class BoardList {
                 add.accept(new Rank(size.getKey(), Problem.NEARLY_FULL, size.getValue()));
             }
         }
-        Futures.await(parked.sizes()).forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
-        for (SaveQueue.Behind behind : Futures.await(saveQueue.behind())) {
+        Futures.await(ports.parked().sizes()).forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
+        for (SaveQueue.Behind behind : Futures.await(ports.saveQueue().behind())) {
             boolean isLate =
                     behind.age().compareTo(limits.lateAfter(behind.board().namespace())) > 0;
             Problem problem = behind.error() != null ? Problem.FAILING : isLate ? Problem.LATE : null;
@@ -136,7 +119,7 @@ final class BoardList {
     }
 
     private CompletableFuture<Row> rowOf(Rank rank, BoardLocations open, Nodes nodes) {
-        return log.head(rank.board)
+        return ports.entries().head(rank.board)
                 .thenCombine(
                         index.sizeOf(rank.board),
                         (head, bytes) -> new Row(

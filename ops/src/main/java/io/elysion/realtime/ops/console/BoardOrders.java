@@ -23,7 +23,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** What an operator can do to one board. An order that may have missed a node fails, and names the node. */
 @RestController
-final class BoardOrders {
+record BoardOrders(Orders orders, SaveWait saveWait, FleetReports reports, BoardStatus status, Compactions compactions, Scheduler scheduler) {
     private static final Duration DEADLINE = Duration.ofSeconds(15);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
@@ -39,27 +39,6 @@ final class BoardOrders {
                         "The order missed " + String.join(" and ", missed) + ". " + achieved);
             }
         }
-    }
-
-    private final Scheduler scheduler;
-    private final SaveWait saveWait;
-    private final Orders orders;
-    private final FleetReports reports;
-    private final BoardStatus status;
-    private final Compactions compactions;
-
-    BoardOrders(
-            BoardScripts scripts,
-            FleetReports reports,
-            BoardStatus status,
-            Compactions compactions,
-            Scheduler scheduler) {
-        this.scheduler = scheduler;
-        this.saveWait = new SaveWait(scripts.ports().entries(), scripts.ports().saveQueue(), scheduler);
-        this.orders = new Orders(scripts.redis());
-        this.reports = reports;
-        this.status = status;
-        this.compactions = compactions;
     }
 
     /** The log lacks the edits of a degraded board, so the nodes hand in theirs before the log is saved. */

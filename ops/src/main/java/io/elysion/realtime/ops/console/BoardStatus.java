@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
@@ -24,7 +25,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** How one board is doing. Nothing here loads it on a node. */
 @RestController
-final class BoardStatus {
+record BoardStatus(LogPorts ports, BoardIndex index, StoredBoards stored, FleetReports reports, Compactions compactions, BoardLimits limits) {
     private static final int MAX_PARKED_SHOWN = 20;
 
     /**
@@ -62,30 +63,6 @@ final class BoardStatus {
 
     /** What was parked for one reason. */
     record Parked(String reason, Instant at, int parts, long bytes) {}
-
-    private final BoardLog log;
-    private final ParkedStates parked;
-    private final BoardIndex index;
-    private final StoredBoards stored;
-    private final FleetReports reports;
-    private final Compactions compactions;
-    private final BoardLimits limits;
-
-    BoardStatus(
-            BoardScripts scripts,
-            BoardIndex index,
-            StoredBoards stored,
-            FleetReports reports,
-            Compactions compactions,
-            BoardLimits limits) {
-        this.log = scripts.ports().entries();
-        this.parked = scripts.ports().parked();
-        this.index = index;
-        this.stored = stored;
-        this.reports = reports;
-        this.compactions = compactions;
-        this.limits = limits;
-    }
 
     @GetMapping("/api/board")
     Details describe(@RequestParam BoardId board) {
@@ -155,7 +132,7 @@ final class BoardStatus {
     }
 
     private Optional<Head> headOf(BoardId board) {
-        Optional<Head> head = Futures.await(log.head(board));
+        Optional<Head> head = Futures.await(ports.entries().head(board));
         if (head.filter(Head::deleted).isPresent()) {
             throw new Refusal(HttpStatus.NOT_FOUND_404, "The store says that this board was deleted");
         }
@@ -164,7 +141,7 @@ final class BoardStatus {
 
     private List<Parked> parkedOf(BoardId board) {
         Map<String, Parked> byReason = new LinkedHashMap<>();
-        for (ParkedStates.Parked part : Futures.await(parked.of(board))) {
+        for (ParkedStates.Parked part : Futures.await(ports.parked().of(board))) {
             byReason.merge(
                     part.reason(),
                     new Parked(part.reason(), part.at(), 1, part.update().length),

@@ -1,5 +1,8 @@
 package io.elysion.realtime.ops.console;
 
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.fleet.Orders;
+import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.ops.http.ErrorPage;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
@@ -48,20 +51,22 @@ public final class Console implements AutoCloseable {
             Operator operator,
             Scheduler scheduler) {
         this.settings = settings;
-        FleetReports reports = new FleetReports(scripts.redis());
+        LogPorts ports = scripts.ports();
+SaveWait saveWait = new SaveWait(ports.entries(), ports.saveQueue(), scheduler);
+FleetReports reports = new FleetReports(scripts.redis());
         BoardLimits limits = new BoardLimits(types);
         StoredBoards stored = new StoredBoards(storages, index);
         Compactions compactions = new Compactions(scripts, fleet, limits);
-        BoardStatus status = new BoardStatus(scripts, index, stored, reports, compactions, limits);
+        BoardStatus status = new BoardStatus(ports, index, stored, reports, compactions, limits);
         ServletContextHandler routes = ConsoleMvc.serving(
                 scripts.namespaces(),
                 new OperatorTokens(settings.tokenSecret()),
                 pages,
-                new FleetController(new FleetView(scripts, reports, fleet.node(), reporter), trend),
-                new BoardList(scripts, index, reports, limits),
+                new FleetView(scripts, reports, fleet.node(), reporter, trend),
+                new BoardList(ports, scripts.namespaces(), index, reports, limits),
                 stored,
                 status,
-                new BoardOrders(scripts, reports, status, compactions, scheduler),
+                new BoardOrders(new Orders(scripts.redis()), saveWait, reports, status, compactions, scheduler),
                 new HistoryController(operator));
 
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, 2);

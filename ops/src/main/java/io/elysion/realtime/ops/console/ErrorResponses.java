@@ -36,7 +36,7 @@ final class ErrorResponses {
         return switch (failure) {
             case Refusal refusal -> refusal;
             case HistoryException e
-            when e.kind() == HistoryException.Kind.MISSING -> new Refusal(HttpStatus.NOT_FOUND_404, message);
+            when e.isMissing() -> new Refusal(HttpStatus.NOT_FOUND_404, message);
             case HistoryException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RefusedException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RedisUnavailableException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);

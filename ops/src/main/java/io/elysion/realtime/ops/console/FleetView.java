@@ -1,5 +1,10 @@
 package io.elysion.realtime.ops.console;
 
+import java.time.Duration;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
@@ -21,7 +26,8 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet at a glance. */
-final class FleetView {
+@RestController
+record FleetView(BoardScripts scripts, FleetReports reports, String ownId, NodeReporter reporter, Trend trend) {
     /**
      * While Redis is unreachable, {@code lag} is null and {@code nodes} has only the one that answers.
      *
@@ -53,25 +59,13 @@ final class FleetView {
             @Nullable String error,
             @Nullable Long idleMs) {}
 
-    private final Redis redis;
-    private final SaveQueue saveQueue;
-    private final ParkedStates parked;
-    private final Namespaces namespaces;
-    private final FleetReports reports;
-    private final String ownId;
-    private final NodeReporter reporter;
+    @GetMapping("/api/trend")
+Trend.Samples samples(@RequestParam(defaultValue = "15") String minutes) {
+return trend.last(Duration.ofMinutes(Parameters.number("minutes", minutes, 1, 60)));
+}
 
-    FleetView(BoardScripts scripts, FleetReports reports, String ownId, NodeReporter reporter) {
-        this.redis = scripts.redis();
-        this.saveQueue = scripts.ports().saveQueue();
-        this.parked = scripts.ports().parked();
-        this.namespaces = scripts.namespaces();
-        this.reports = reports;
-        this.ownId = ownId;
-        this.reporter = reporter;
-    }
-
-    Overview now() {
+@GetMapping("/api/fleet")
+Overview now() {
         try {
             return fromRedis();
         } catch (RedisUnavailableException e) {
@@ -86,7 +80,8 @@ final class FleetView {
     }
 
     /** Takes a silent node off the list, on an operator's word that it is gone. */
-    Overview forget(String node) {
+    @PostMapping("/api/fleet/forget")
+Overview forget(@RequestParam(defaultValue = "") String node) {
         Member member = Nodes.read(reports).all().stream()
                 .filter(each -> each.id().equals(node))
                 .findFirst()
@@ -100,9 +95,9 @@ final class FleetView {
 
     private Overview fromRedis() {
         Nodes nodes = Nodes.read(reports);
-        List<SaveQueue.Behind> behind = Futures.await(saveQueue.behind());
+        List<SaveQueue.Behind> behind = Futures.await(scripts.ports().saveQueue().behind());
         // A hosted Redis may forbid INFO.
-        RedisState state = Futures.await(redis.call(commands -> commands.info())
+        RedisState state = Futures.await(scripts.redis().call(commands -> commands.info())
                 .thenApply(RedisState::parse)
                 .exceptionally(failure -> null));
         return new Overview(
@@ -121,7 +116,7 @@ final class FleetView {
     private long unloggedBoards(Nodes nodes) {
         return nodes.running().stream()
                 .filter(node -> node.report().degradedBoards() > 0)
-                .flatMap(node -> Futures.await(reports.attendance(node.id(), namespaces)).entrySet().stream())
+                .flatMap(node -> Futures.await(reports.attendance(node.id(), scripts.namespaces())).entrySet().stream())
                 .filter(boardReport -> boardReport.getValue().hasUnloggedEdits())
                 .map(Map.Entry::getKey)
                 .distinct()
@@ -136,7 +131,7 @@ final class FleetView {
                 .toList();
         return new Store(
                 errors.size(),
-                Futures.await(parked.sizes()).size(),
+                Futures.await(scripts.ports().parked().sizes()).size(),
                 Stream.concat(errors.stream(), running.stream().map(NodeReport::storeError))
                         .filter(Objects::nonNull)
                         .findFirst()

@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.dev;
 
+import java.util.Optional;
 import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
@@ -40,7 +41,13 @@ public final class DevStack implements AutoCloseable {
         return stack;
     }
 
-    static Map<String, String> variables(DevFolder folder, Map<String, String> environment, String redisUrl) {
+    /** The variables of the {@code dev} that runs on a folder, for the commands that inspect it. Empty if none does. */
+public static Optional<Map<String, String>> runningVariables(DevFolder folder, Map<String, String> environment) {
+if (!folder.isLocked()) { return Optional.empty(); }
+return PrivateRedis.lastUrl(folder.subfolder("redis"), folder.secret("REDIS_PASSWORD")).map(url -> variables(folder, environment, url));
+}
+
+private static Map<String, String> variables(DevFolder folder, Map<String, String> environment, String redisUrl) {
         Map<String, String> variables = new HashMap<>(environment);
         for (String name : List.of(DocumentSettings.TOKEN_SECRET, ElysionSettings.INTERNAL_SECRET)) {
             variables.merge(name, folder.secret(name).value(), (given, own) -> given.isBlank() ? own : given);

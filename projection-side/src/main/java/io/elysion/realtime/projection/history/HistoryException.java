@@ -2,29 +2,21 @@ package io.elysion.realtime.projection.history;
 
 /** Why history cannot answer, in a sentence for an operator. */
 public final class HistoryException extends RuntimeException {
-    public enum Kind {
-        /** It expired, was lost, or never existed. */
-        MISSING,
-        /** Something that is kept cannot be read. */
-        DAMAGED
-    }
+    private final boolean isMissing;
 
-    private final Kind kind;
+private HistoryException(boolean isMissing, String message) {
+super(message, null, false, false);
+this.isMissing = isMissing;
+}
 
-    private HistoryException(Kind kind, String message) {
-        super(message, null, false, false);
-        this.kind = kind;
-    }
-
-    public static HistoryException missing(String message) {
-        return new HistoryException(Kind.MISSING, message);
+public static HistoryException missing(String message) {
+        return new HistoryException(true, message);
     }
 
     static HistoryException damaged(String what, RuntimeException cause) {
-        return new HistoryException(Kind.DAMAGED, what + " cannot be read: " + cause.getMessage() + ".");
+        return new HistoryException(false, what + " cannot be read: " + cause.getMessage() + ".");
     }
 
-    public Kind kind() {
-        return kind;
-    }
+    /** True if it expired, was lost or never existed, and false if it is kept but cannot be read. */
+public boolean isMissing() { return isMissing; }
 }
