@@ -101,6 +101,7 @@ final class Intake {
         if (!capacity.reserveMemoryFor(change)) {
             return shortOfMemory(policy, sender);
         }
+        // A sync reply can carry other people's edits, which history must not credit to the sender.
         boolean mayPassOn =
                 isSyncReply && sender != null && !sender.participant().mayOwn(change.writers());
         return new Taken(

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
     private static final int MAX_HELD_SYNC_BYTES = 4 << 20;
 
-    /** @param mark the journal's, when the reply was made */
+    /** @param mark {@link Journal#mark} when the reply was made: it waits for that many edits to be logged */
     private record Held(long mark, Reply reply) {}
 
     private final BoardId board;
@@ -83,6 +83,7 @@ public final class Committer {
         held.add(new Held(journal.mark(), reply));
     }
 
+    /** Sends the replies whose edits are logged, in order. The journal calls it whenever Redis has taken an append. */
     private void release() {
         while (!held.isEmpty() && (isClosed || journal.mayReveal(held.element().mark()))) {
             Reply reply = held.remove().reply();

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What an operation on a board comes to. The operation sends nothing itself: the {@link Committer} does.
+ * The edits and the replies that an operation on a board produces. The operation sends nothing itself: the {@link Committer} does.
  *
- * @param edits what the document has taken, for the log
+ * @param edits already applied to the document, and still to be logged
  */
 public record Result(List<Edit> edits, List<Reply> replies) {
     public static final Result NOTHING = of();

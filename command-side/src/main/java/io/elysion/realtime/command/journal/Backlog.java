@@ -7,15 +7,15 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * The edits that a board's document holds and its log does not yet. A <i>mark</i> names a moment, so that a reply can wait
- * until all edits from before that moment are logged.
+ * The edits that a board's document holds and its log does not yet. A <i>mark</i> is the number of edits added so far. A
+ * reply notes the mark when it is made, and waits until those edits are logged.
  */
 final class Backlog {
     private static final int MAX_BATCH_EDITS = 500;
     private static final int MAX_BATCH_BYTES = 4 << 20;
     private static final int EDIT_OVERHEAD_BYTES = 64;
 
-    /** @param mark is logged once this edit is */
+    /** @param mark counts as logged, with all earlier marks, once this edit is in the log */
     private record Marked(Edit edit, long mark) {}
 
     private final Deque<Marked> edits = new ArrayDeque<>();

@@ -221,7 +221,7 @@ final class DirectSaver {
                 onFailure);
     }
 
-    /** Blocks. Empty if the store holds another generation. One that finds no document says nothing about that. */
+    /** Blocks. Empty if the store holds another generation. A store without the document does not count as that. */
     private Optional<Update> storedBeyond(StateVector held, Author author) {
         Documents.Stored stored = documents.read(copy.board(), author);
         try (Replica replica = stored.replica()) {

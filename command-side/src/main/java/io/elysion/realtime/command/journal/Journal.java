@@ -74,7 +74,7 @@ public final class Journal {
     /** An append without an answer so far. If none comes, the next check finds out whether the log has it. */
     private @Nullable Append unconfirmed;
 
-    /** The head's {@code discard} when it was last read. */
+    /** The head's {@code discard} when it was last read. It changes each time that the store refuses the board. */
     private @Nullable String lastRefusal;
 
     private long recoveryEndsAt;
@@ -158,7 +158,7 @@ public final class Journal {
                 edit.made()::completeExceptionally);
     }
 
-    /** Names the present moment, for {@link #mayReveal}. */
+    /** The number of edits appended so far, for {@link #mayReveal}. */
     public long mark() {
         return backlog.mark();
     }
@@ -168,7 +168,7 @@ public final class Journal {
         return backlog.isLogged(mark) || isDegraded();
     }
 
-    /** Sets what runs whenever {@link #mayReveal} may have become true for further marks. */
+    /** Sets what runs whenever {@link #mayReveal} may have become true for further marks: {@code Committer.release}. */
     public void onLogged(Runnable action) {
         onLogged = action;
     }
@@ -308,7 +308,7 @@ public final class Journal {
         });
     }
 
-    /** The log has the append, so the replies that waited for it may go. */
+    /** The log has the append, so {@code Committer.release} sends the replies that waited for it. */
     private void confirm(Append append) {
 
         unconfirmed = null;
@@ -382,6 +382,7 @@ public final class Journal {
         admit(waiting);
     }
 
+    /** Runs the oldest of the actions that were given to {@link #whenAtHead}. */
     private void admit(int count) {
         for (int i = 0; i < count && !awaitingHead.isEmpty() && !isClosed(); i++) {
             awaitingHead.remove().run();

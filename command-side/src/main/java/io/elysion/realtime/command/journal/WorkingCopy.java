@@ -130,9 +130,8 @@ final class WorkingCopy {
         List<Edit> toAppend = new ArrayList<>();
         Update news = live.merge(fresh.diff(live.stateVector()));
         for (Edit edit : backlog.edits()) {
-            // An edit that the store already has is logged all the same, since a store without compare-and-set may lose
-            // it.
-            // One that builds on something that Redis lost is part of the rest below.
+            // An edit that the store has already is logged too: a store without compare-and-set may lose it.
+            // An edit that builds on something that Redis lost does not merge, and is logged as part of `rest`.
             if (fresh.tryMerge(edit.update()).succeeded()) {
                 toAppend.add(edit);
             }

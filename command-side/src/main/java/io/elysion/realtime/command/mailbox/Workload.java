@@ -6,13 +6,15 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Tells whether a board or a node is busy: whether tasks have kept coming at a certain rate. Any thread may call it. */
 public final class Workload {
 
-    /** After a pause, a burst that is worth this much time at the busy rate does not count, since one edit is several tasks. */
+    /** One edit is several tasks. So after a pause, as many tasks as the busy rate brings in this time are not counted. */
     private static final long FREE_NANOS = Duration.ofMillis(400).toNanos();
 
     /** After a pause this long, nothing is busy any more. */
     private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
 
     private final long nanosPerTask;
+    
+    /** Each task moves it {@code nanosPerTask} later, so it is in the future while tasks come faster than the busy rate. */
     private final AtomicLong busyUntil;
 
     Workload(int busyTasksPerSecond, long now) {

@@ -1,6 +1,9 @@
 package io.elysion.realtime.command.session;
 
-/** Takes one client's messages to its board. Any thread may call it, and calls take effect in order. */
+/**
+ * Takes one client's messages to its board. Any thread may call it, and calls take effect in order. {@code BoardSession}
+ * implements it.
+ */
 public interface Session {
 
     /** @param handled runs when the message no longer takes up memory, which lets the socket read on */

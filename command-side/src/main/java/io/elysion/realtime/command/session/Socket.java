@@ -1,6 +1,9 @@
 package io.elysion.realtime.command.session;
 
-/** Sends to one client. No method blocks or throws, and all do nothing once the socket has ended. */
+/**
+ * Sends to one client. No method blocks or throws, and all do nothing once the socket has ended. {@code Connection}
+ * implements it.
+ */
 public interface Socket {
 
     /** Queues one message. The array is shared with other sockets, and nobody changes it. */

@@ -27,7 +27,7 @@ public final class Connection implements Socket {
 
     private volatile @Nullable TimedClose expiry;
     private volatile boolean midMessage;
-    private volatile boolean heard;
+    private volatile boolean hasReceivedFrame;
     private long aliveAt;
     private long pingedAt;
 
@@ -129,17 +129,18 @@ public final class Connection implements Socket {
             close(cause);
         }
         sendCloseBetweenMessages();
-        onFrame();
+        afterFrame();
     }
 
-    void onFrame() {
-        heard = true;
+    /** Any frame shows that the client is alive, and Jetty reads the next one only when it is asked to. */
+    void afterFrame() {
+        hasReceivedFrame = true;
         inbox.readNext();
     }
 
     void onPing(ByteBuffer payload) {
         outbox.pong(payload);
-        onFrame();
+        afterFrame();
     }
 
     /** @param handled lets Jetty answer the client's close */
@@ -184,8 +185,8 @@ public final class Connection implements Socket {
     }
 
     private void checkLiveness(long now, long pingIntervalNanos) {
-        if (outbox.isReadingTowardsPing() || heard || inbox.isPaused()) {
-            heard = false;
+        if (outbox.isReadingTowardsPing() || hasReceivedFrame || inbox.isPaused()) {
+            hasReceivedFrame = false;
             aliveAt = now;
         }
         if (now - aliveAt > 2 * pingIntervalNanos) {

@@ -69,8 +69,8 @@ final class Inbox {
             accept(message.join());
             return null;
         }
-        // Over the budget, the socket is closed. If sockets waited for room instead, each could hold half a message and
-        // none could finish.
+        // Over the budget, the socket is closed. If sockets waited for room instead,
+        // each could hold half a message and none could finish.
         return withinBudget || session == null || message.cost() <= ALLOWANCE_BYTES ? null : CloseCause.BUSY;
     }
 
