@@ -101,7 +101,7 @@ final class Intake {
         if (!capacity.reserveMemoryFor(change)) {
             return shortOfMemory(policy, sender);
         }
-        // A sync reply can carry other people's edits, which history must not credit to the sender.
+        // A sync reply can carry other people's edits, whose client ids must not be recorded as the sender's.
         boolean mayPassOn =
                 isSyncReply && sender != null && !sender.participant().mayOwn(change.writers());
         return new Taken(
