@@ -17,7 +17,7 @@ public record RoomLimits(
     private static final int MARGIN_BYTES = 2 * RoomLayout.MAX_STORED_BYTES / LiveDocument.SIZE_TOLERANCE;
 
     /** The size at which a room is full. It stays clear of the size that the database refuses. */
-    public static int roomBytes(int documentBytes) {
+    public int roomBytes() {
         return Math.min(documentBytes, RoomLayout.MAX_STORED_BYTES - MARGIN_BYTES);
     }
 

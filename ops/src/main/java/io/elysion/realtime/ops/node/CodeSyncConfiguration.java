@@ -30,19 +30,10 @@ class CodeSyncConfiguration {
 
     @Bean(initMethod = "startHeartbeat")
     Rooms rooms(Boards boards, DocumentTypes types, Redis redis, Scheduler scheduler, MeterRegistry registry) {
-        RoomLimits limits = new RoomLimits(
-                settings.maxConnectionsPerUser(),
-                settings.maxConnectionsPerRoom(),
-                settings.maxPayloadBytes(),
-                settings.maxDocumentBytes(),
-                settings.maxMessagesPerSecond(),
-                settings.maxBytesPerSecond());
-
         return new Rooms(
                 boards,
                 (RoomType) types.of(RoomLayout.NAMESPACE),
-                limits,
-                redis,
+                settings.limits(), redis,
                 scheduler,
                 new RefusedUpdates(registry));
     }

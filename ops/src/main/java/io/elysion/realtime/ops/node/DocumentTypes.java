@@ -121,7 +121,7 @@ public final class DocumentTypes {
         BoardPolicy policy = new BoardPolicy(
                 new SaveTiming(settings.persistInterval(), settings.persistInterval()),
                 settings.roomIdle(),
-                RoomLimits.roomBytes(settings.maxDocumentBytes()),
+                settings.limits().roomBytes(),
                 node.maxUnsavedLogBytes(),
                 /* compactAboveBytes= */ 0);
         return new RoomType(policy, stores.supabase());

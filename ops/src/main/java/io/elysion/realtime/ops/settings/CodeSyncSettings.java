@@ -18,12 +18,7 @@ public record CodeSyncSettings(
         Set<String> allowedOrigins,
         Duration persistInterval,
         Duration roomIdle,
-        int maxConnectionsPerUser,
-        int maxConnectionsPerRoom,
-        int maxPayloadBytes,
-        int maxDocumentBytes,
-        int maxMessagesPerSecond,
-        int maxBytesPerSecond) {
+        RoomLimits limits) {
 
     static Optional<CodeSyncSettings> read(Variables variables) {
         String url = variables.nameInUse("SUPABASE_URL", "NEXT_PUBLIC_SUPABASE_URL");
@@ -38,7 +33,12 @@ public record CodeSyncSettings(
                 allowedOrigins(variables),
                 variables.millis("COLLABORATION_PERSIST_INTERVAL_MS", 5_000, 1_000),
                 variables.millis("COLLABORATION_ROOM_IDLE_MS", 300_000, 10_000),
-                variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_USER", 5, 1, Integer.MAX_VALUE),
+                limits(variables)));
+}
+
+private static RoomLimits limits(Variables variables) {
+return new RoomLimits(
+variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_USER", 5, 1, Integer.MAX_VALUE),
                 variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_ROOM", 50, 1, Integer.MAX_VALUE),
                 variables.integer("COLLABORATION_MAX_PAYLOAD_BYTES", 1 << 20, 1024, 16 << 20),
                 variables.integer(
@@ -47,7 +47,7 @@ public record CodeSyncSettings(
                         1024,
                         RoomLayout.MAX_STORED_BYTES),
                 variables.integer("COLLABORATION_MAX_MESSAGES_PER_SECOND", 60, 1, Integer.MAX_VALUE),
-                variables.integer("COLLABORATION_MAX_BYTES_PER_SECOND", 1 << 20, 1024, Integer.MAX_VALUE)));
+                variables.integer("COLLABORATION_MAX_BYTES_PER_SECOND", 1 << 20, 1024, Integer.MAX_VALUE));
     }
 
     static String keyName(Variables variables) {
