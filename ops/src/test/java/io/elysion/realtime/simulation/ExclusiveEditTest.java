@@ -1,16 +1,17 @@
 package io.elysion.realtime.simulation;
 
-import io.elysion.realtime.shared.board.Author;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.CompletableFuture;
-import io.elysion.realtime.shared.crdt.Draft;
-import io.elysion.realtime.command.session.Outcome;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import io.elysion.realtime.shared.crdt.content.Value;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.elysion.realtime.command.session.Outcome;
+import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.crdt.Draft;
+import io.elysion.realtime.shared.crdt.content.Value;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Without the log, only a read of the store just before an exclusive edit shows what other nodes have done. */
 class ExclusiveEditTest extends Stepped {

@@ -13,7 +13,7 @@ public final class Workload {
     private static final long LONGEST_NANOS = Duration.ofMillis(200).toNanos();
 
     private final long nanosPerTask;
-    
+
     /** Each task moves it {@code nanosPerTask} later, so it is in the future while tasks come faster than the busy rate. */
     private final AtomicLong busyUntil;
 

@@ -1,7 +1,7 @@
 package io.elysion.realtime.ops.cli;
 
-import io.elysion.realtime.ops.dev.DevStack;
 import io.elysion.realtime.ops.dev.DevFolder;
+import io.elysion.realtime.ops.dev.DevStack;
 import io.elysion.realtime.ops.node.BoardRuntime;
 import io.elysion.realtime.ops.node.DocumentTypes;
 import io.elysion.realtime.ops.node.OpenStores;

@@ -1,16 +1,13 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
-import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Head;
-import io.elysion.realtime.shared.log.ParkedStates;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.SaveQueue;
 import io.elysion.realtime.shared.redislog.BoardIndex;
-import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.Collection;
@@ -97,7 +94,8 @@ record BoardList(LogPorts ports, Namespaces namespaces, BoardIndex index, FleetR
                 add.accept(new Rank(size.getKey(), Problem.NEARLY_FULL, size.getValue()));
             }
         }
-        Futures.await(ports.parked().sizes()).forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
+        Futures.await(ports.parked().sizes())
+                .forEach((board, bytes) -> add.accept(new Rank(board, Problem.PARKED, bytes)));
         for (SaveQueue.Behind behind : Futures.await(ports.saveQueue().behind())) {
             boolean isLate =
                     behind.age().compareTo(limits.lateAfter(behind.board().namespace())) > 0;
@@ -119,7 +117,8 @@ record BoardList(LogPorts ports, Namespaces namespaces, BoardIndex index, FleetR
     }
 
     private CompletableFuture<Row> rowOf(Rank rank, BoardLocations open, Nodes nodes) {
-        return ports.entries().head(rank.board)
+        return ports.entries()
+                .head(rank.board)
                 .thenCombine(
                         index.sizeOf(rank.board),
                         (head, bytes) -> new Row(

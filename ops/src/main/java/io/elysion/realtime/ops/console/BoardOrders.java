@@ -6,7 +6,6 @@ import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.Orders;
 import io.elysion.realtime.shared.log.SaveWait;
-import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
@@ -23,7 +22,13 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** What an operator can do to one board. An order that may have missed a node fails, and names the node. */
 @RestController
-record BoardOrders(Orders orders, SaveWait saveWait, FleetReports reports, BoardStatus status, Compactions compactions, Scheduler scheduler) {
+record BoardOrders(
+        Orders orders,
+        SaveWait saveWait,
+        FleetReports reports,
+        BoardStatus status,
+        Compactions compactions,
+        Scheduler scheduler) {
     private static final Duration DEADLINE = Duration.ofSeconds(15);
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 

@@ -1,14 +1,12 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
-import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Head;
+import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.ParkedStates;
 import io.elysion.realtime.shared.redislog.BoardIndex;
-import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +23,13 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** How one board is doing. Nothing here loads it on a node. */
 @RestController
-record BoardStatus(LogPorts ports, BoardIndex index, StoredBoards stored, FleetReports reports, Compactions compactions, BoardLimits limits) {
+record BoardStatus(
+        LogPorts ports,
+        BoardIndex index,
+        StoredBoards stored,
+        FleetReports reports,
+        Compactions compactions,
+        BoardLimits limits) {
     private static final int MAX_PARKED_SHOWN = 20;
 
     /**

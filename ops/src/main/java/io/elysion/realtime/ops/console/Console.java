@@ -1,8 +1,5 @@
 package io.elysion.realtime.ops.console;
 
-import io.elysion.realtime.shared.log.LogPorts;
-import io.elysion.realtime.shared.fleet.Orders;
-import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.ops.http.ErrorPage;
 import io.elysion.realtime.ops.settings.ConsoleSettings;
@@ -12,6 +9,9 @@ import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.FleetReports;
+import io.elysion.realtime.shared.fleet.Orders;
+import io.elysion.realtime.shared.log.LogPorts;
+import io.elysion.realtime.shared.log.SaveWait;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -52,8 +52,8 @@ public final class Console implements AutoCloseable {
             Scheduler scheduler) {
         this.settings = settings;
         LogPorts ports = scripts.ports();
-SaveWait saveWait = new SaveWait(ports.entries(), ports.saveQueue(), scheduler);
-FleetReports reports = new FleetReports(scripts.redis());
+        SaveWait saveWait = new SaveWait(ports.entries(), ports.saveQueue(), scheduler);
+        FleetReports reports = new FleetReports(scripts.redis());
         BoardLimits limits = new BoardLimits(types);
         StoredBoards stored = new StoredBoards(storages, index);
         Compactions compactions = new Compactions(scripts, fleet, limits);

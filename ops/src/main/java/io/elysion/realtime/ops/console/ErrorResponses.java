@@ -35,8 +35,7 @@ final class ErrorResponses {
         String message = String.valueOf(failure.getMessage());
         return switch (failure) {
             case Refusal refusal -> refusal;
-            case HistoryException e
-            when e.isMissing() -> new Refusal(HttpStatus.NOT_FOUND_404, message);
+            case HistoryException e when e.isMissing() -> new Refusal(HttpStatus.NOT_FOUND_404, message);
             case HistoryException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RefusedException e -> new Refusal(HttpStatus.CONFLICT_409, message);
             case RedisUnavailableException e -> new Refusal(HttpStatus.SERVICE_UNAVAILABLE_503, message);

@@ -1,29 +1,26 @@
 package io.elysion.realtime.ops.console;
 
-import java.time.Duration;
-import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.RestController;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
 import io.elysion.realtime.shared.fleet.NodeReport;
 import io.elysion.realtime.shared.log.Lag;
-import io.elysion.realtime.shared.log.ParkedStates;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.SaveQueue;
-import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.RedisState;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Futures;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
 
 /** The fleet at a glance. */
 @RestController
@@ -60,12 +57,12 @@ record FleetView(BoardScripts scripts, FleetReports reports, String ownId, NodeR
             @Nullable Long idleMs) {}
 
     @GetMapping("/api/trend")
-Trend.Samples samples(@RequestParam(defaultValue = "15") String minutes) {
-return trend.last(Duration.ofMinutes(Parameters.number("minutes", minutes, 1, 60)));
-}
+    Trend.Samples samples(@RequestParam(defaultValue = "15") String minutes) {
+        return trend.last(Duration.ofMinutes(Parameters.number("minutes", minutes, 1, 60)));
+    }
 
-@GetMapping("/api/fleet")
-Overview now() {
+    @GetMapping("/api/fleet")
+    Overview now() {
         try {
             return fromRedis();
         } catch (RedisUnavailableException e) {
@@ -81,7 +78,7 @@ Overview now() {
 
     /** Takes a silent node off the list, on an operator's word that it is gone. */
     @PostMapping("/api/fleet/forget")
-Overview forget(@RequestParam(defaultValue = "") String node) {
+    Overview forget(@RequestParam(defaultValue = "") String node) {
         Member member = Nodes.read(reports).all().stream()
                 .filter(each -> each.id().equals(node))
                 .findFirst()
@@ -95,9 +92,11 @@ Overview forget(@RequestParam(defaultValue = "") String node) {
 
     private Overview fromRedis() {
         Nodes nodes = Nodes.read(reports);
-        List<SaveQueue.Behind> behind = Futures.await(scripts.ports().saveQueue().behind());
+        List<SaveQueue.Behind> behind =
+                Futures.await(scripts.ports().saveQueue().behind());
         // A hosted Redis may forbid INFO.
-        RedisState state = Futures.await(scripts.redis().call(commands -> commands.info())
+        RedisState state = Futures.await(scripts.redis()
+                .call(commands -> commands.info())
                 .thenApply(RedisState::parse)
                 .exceptionally(failure -> null));
         return new Overview(

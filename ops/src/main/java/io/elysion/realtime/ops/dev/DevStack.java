@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.dev;
 
-import java.util.Optional;
 import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.ElysionSettings;
 import io.elysion.realtime.ops.settings.Settings;
@@ -9,6 +8,7 @@ import java.nio.channels.FileChannel;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The parts around a development node, and the settings that point to them. */
 public final class DevStack implements AutoCloseable {
@@ -42,12 +42,15 @@ public final class DevStack implements AutoCloseable {
     }
 
     /** The variables of the {@code dev} that runs on a folder, for the commands that inspect it. Empty if none does. */
-public static Optional<Map<String, String>> runningVariables(DevFolder folder, Map<String, String> environment) {
-if (!folder.isLocked()) { return Optional.empty(); }
-return PrivateRedis.lastUrl(folder.subfolder("redis"), folder.secret("REDIS_PASSWORD")).map(url -> variables(folder, environment, url));
-}
+    public static Optional<Map<String, String>> runningVariables(DevFolder folder, Map<String, String> environment) {
+        if (!folder.isLocked()) {
+            return Optional.empty();
+        }
+        return PrivateRedis.lastUrl(folder.subfolder("redis"), folder.secret("REDIS_PASSWORD"))
+                .map(url -> variables(folder, environment, url));
+    }
 
-private static Map<String, String> variables(DevFolder folder, Map<String, String> environment, String redisUrl) {
+    private static Map<String, String> variables(DevFolder folder, Map<String, String> environment, String redisUrl) {
         Map<String, String> variables = new HashMap<>(environment);
         for (String name : List.of(DocumentSettings.TOKEN_SECRET, ElysionSettings.INTERNAL_SECRET)) {
             variables.merge(name, folder.secret(name).value(), (given, own) -> given.isBlank() ? own : given);

@@ -2,7 +2,6 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.codesync.CodeSyncEndpoint;
-import io.elysion.realtime.command.codesync.RoomLimits;
 import io.elysion.realtime.command.codesync.RoomType;
 import io.elysion.realtime.command.codesync.Rooms;
 import io.elysion.realtime.command.session.RefusedUpdates;
@@ -33,7 +32,8 @@ class CodeSyncConfiguration {
         return new Rooms(
                 boards,
                 (RoomType) types.of(RoomLayout.NAMESPACE),
-                settings.limits(), redis,
+                settings.limits(),
+                redis,
                 scheduler,
                 new RefusedUpdates(registry));
     }

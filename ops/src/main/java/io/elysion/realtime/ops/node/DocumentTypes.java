@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.command.codesync.RoomLimits;
 import io.elysion.realtime.command.codesync.RoomType;
 import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.document.DocumentType;

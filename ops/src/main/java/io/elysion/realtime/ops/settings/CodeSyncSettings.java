@@ -1,5 +1,6 @@
 package io.elysion.realtime.ops.settings;
 
+import io.elysion.realtime.command.codesync.RoomLimits;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 import java.net.URI;
 import java.time.Duration;
@@ -34,11 +35,11 @@ public record CodeSyncSettings(
                 variables.millis("COLLABORATION_PERSIST_INTERVAL_MS", 5_000, 1_000),
                 variables.millis("COLLABORATION_ROOM_IDLE_MS", 300_000, 10_000),
                 limits(variables)));
-}
+    }
 
-private static RoomLimits limits(Variables variables) {
-return new RoomLimits(
-variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_USER", 5, 1, Integer.MAX_VALUE),
+    private static RoomLimits limits(Variables variables) {
+        return new RoomLimits(
+                variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_USER", 5, 1, Integer.MAX_VALUE),
                 variables.integer("COLLABORATION_MAX_CONNECTIONS_PER_ROOM", 50, 1, Integer.MAX_VALUE),
                 variables.integer("COLLABORATION_MAX_PAYLOAD_BYTES", 1 << 20, 1024, 16 << 20),
                 variables.integer(

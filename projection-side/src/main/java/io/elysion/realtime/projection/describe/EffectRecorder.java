@@ -1,7 +1,5 @@
 package io.elysion.realtime.projection.describe;
 
-import static java.util.Objects.requireNonNull;
-import io.elysion.realtime.projection.history.Playhead;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.ContentKind;
 import io.elysion.realtime.shared.crdt.Deletion;

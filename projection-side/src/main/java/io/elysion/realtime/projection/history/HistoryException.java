@@ -4,12 +4,12 @@ package io.elysion.realtime.projection.history;
 public final class HistoryException extends RuntimeException {
     private final boolean isMissing;
 
-private HistoryException(boolean isMissing, String message) {
-super(message, null, false, false);
-this.isMissing = isMissing;
-}
+    private HistoryException(boolean isMissing, String message) {
+        super(message, null, false, false);
+        this.isMissing = isMissing;
+    }
 
-public static HistoryException missing(String message) {
+    public static HistoryException missing(String message) {
         return new HistoryException(true, message);
     }
 
@@ -18,5 +18,7 @@ public static HistoryException missing(String message) {
     }
 
     /** True if it expired, was lost or never existed, and false if it is kept but cannot be read. */
-public boolean isMissing() { return isMissing; }
+    public boolean isMissing() {
+        return isMissing;
+    }
 }
