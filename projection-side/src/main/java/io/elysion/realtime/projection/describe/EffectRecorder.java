@@ -1,5 +1,6 @@
 package io.elysion.realtime.projection.describe;
 
+import io.elysion.realtime.projection.history.Playhead;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.ContentKind;
 import io.elysion.realtime.shared.crdt.Deletion;
