@@ -2,7 +2,6 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.codesync.CodeSyncEndpoint;
-import io.elysion.realtime.command.codesync.RoomLimits;
 import io.elysion.realtime.command.codesync.RoomType;
 import io.elysion.realtime.command.codesync.Rooms;
 import io.elysion.realtime.command.session.RefusedUpdates;
@@ -30,18 +29,10 @@ class CodeSyncConfiguration {
 
     @Bean(initMethod = "startHeartbeat")
     Rooms rooms(Boards boards, DocumentTypes types, Redis redis, Scheduler scheduler, MeterRegistry registry) {
-        RoomLimits limits = new RoomLimits(
-                settings.maxConnectionsPerUser(),
-                settings.maxConnectionsPerRoom(),
-                settings.maxPayloadBytes(),
-                settings.maxDocumentBytes(),
-                settings.maxMessagesPerSecond(),
-                settings.maxBytesPerSecond());
-
         return new Rooms(
                 boards,
                 (RoomType) types.of(RoomLayout.NAMESPACE),
-                limits,
+                settings.limits(),
                 redis,
                 scheduler,
                 new RefusedUpdates(registry));

@@ -1,6 +1,5 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.command.codesync.RoomLimits;
 import io.elysion.realtime.command.codesync.RoomType;
 import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.document.DocumentType;
@@ -121,7 +120,7 @@ public final class DocumentTypes {
         BoardPolicy policy = new BoardPolicy(
                 new SaveTiming(settings.persistInterval(), settings.persistInterval()),
                 settings.roomIdle(),
-                RoomLimits.roomBytes(settings.maxDocumentBytes()),
+                settings.limits().roomBytes(),
                 node.maxUnsavedLogBytes(),
                 /* compactAboveBytes= */ 0);
         return new RoomType(policy, stores.supabase());
