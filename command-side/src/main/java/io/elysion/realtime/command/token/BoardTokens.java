@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 public final class BoardTokens {
     private static final RareWarning unchecked = new RareWarning(LoggerFactory.getLogger(BoardTokens.class));
     private static final String SPENT = "elysion:wsjti:";
-    private static final long SPENDING_DEADLINE_MS = 1000;
+    
 
     private final SignedTokens tokens;
     private final Redis redis;
@@ -36,7 +36,7 @@ public final class BoardTokens {
         return new SignedTokens(secret, "elysion-bff", "elysion-realtime");
     }
 
-    /** Blocks for up to a second. The caller must still check that the grant names the board that was asked for. */
+    /** Blocks until Redis answers or is given up. The caller must still check that the grant names the board that was asked for. */
     public Grant redeem(@Nullable String token) throws InvalidTokenException {
         Instant now = clock.instant();
         JWTClaimsSet claims = tokens.verify(token, now);
@@ -56,7 +56,7 @@ public final class BoardTokens {
 
     /**
      * Marks the id as used, and returns false if it was already. If Redis does not answer, the token counts as unused,
-     * so that an outage keeps nobody out.
+     * so that an outage keeps nobody out. A deadline of its own would also skip the check on a node that is only busy.
      */
     private boolean spend(String id, Duration remaining) {
         long seconds =
@@ -64,7 +64,7 @@ public final class BoardTokens {
         return redis.call(commands -> commands.set(
                         SPENT + id, "1".getBytes(UTF_8), SetArgs.Builder.nx().ex(seconds)))
                 .thenApply("OK"::equals)
-                .orTimeout(SPENDING_DEADLINE_MS, TimeUnit.MILLISECONDS)
+                
                 .exceptionally(failure -> {
                     unchecked.next().log("A token was admitted without the check for reuse: Redis did not answer");
                     return true;
