@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import * as Y from 'yjs';
 import { history } from './history.js';
 import * as scenarios from './scenarios.js';
-import { content, effects, json, liveIds, receive, structure } from './views.js';
+import { clocks, content, effects, json, liveIds, receive, structure } from './views.js';
 import * as wire from './wire.js';
 import * as yjs14 from './yjs14.js';
 
@@ -16,12 +16,16 @@ function replay(updates) {
   return doc;
 }
 
+const ranges = ({ clients }) =>
+  [...clients].flatMap(([client, all]) => all.map(({ clock, len }) => [client, clock, len]));
+
 const commands = {
   ...scenarios,
   ...wire,
   ...yjs14,
   history,
   structure: (updates) => structure(replay(updates)),
+  clocks: (updates) => clocks(replay(updates)),
   content: (updates) => content(replay(updates)),
   liveIds: (updates) => liveIds(replay(updates)),
   /** The content of a client that is open when the last update comes, and then tidies up format marks. */
@@ -42,6 +46,16 @@ const commands = {
     const reply = Y.encodeStateAsUpdate(theirs, Y.encodeStateVector(ours));
     receive(ours, reply);
     return { reply, stateVector: Y.encodeStateVector(ours), structure: structure(ours) };
+  },
+  /** The deleted ranges of each update. */
+  deleteSets: (updates) => updates.map((update) => ranges(Y.decodeUpdate(decode(update)).ds)),
+  /** For each update, the ranges that are deleted once it is applied. */
+  deletedAfterEach(updates) {
+    const doc = new Y.Doc();
+    return updates.map((update) => {
+      receive(doc, decode(update));
+      return ranges(Y.createDeleteSetFromStructStore(doc.store));
+    });
   },
   effects(updates) {
     const doc = new Y.Doc();

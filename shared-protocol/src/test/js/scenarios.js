@@ -1,6 +1,7 @@
 // Fixed sessions. Each returns its updates, in the order in which they were made.
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import * as prng from 'lib0/prng';
 import * as Y from 'yjs';
 
 function record(session) {
@@ -94,4 +95,48 @@ export function lexicalRoot() {
     paragraph.insert(1, words);
   }
   return { updates: [Y.encodeStateAsUpdate(doc)], json: root.toJSON() };
+}
+
+/**
+ * Five clients that seldom hear from each other fight over few keys, some of them in nested maps. They only set and
+ * delete, and each update lists what its author saw deleted, so all else is left for the receiver to work out.
+ */
+export function contestedKeys(seed) {
+  const random = prng.create(seed);
+  const log = [];
+  const docs = Array.from({ length: 5 }, (_, index) => {
+    const doc = new Y.Doc({ gc: index % 2 === 0 });
+    doc.clientID = prng.uint32(random, 1, 1000) * 5 + index;
+    doc.on('update', (update, origin) => origin === 'peer' || log.push(update));
+    return doc;
+  });
+  for (let step = 0; step < 400; step++) {
+    const doc = prng.oneOf(random, docs);
+    if (prng.uint32(random, 0, 5) === 0) {
+      Y.applyUpdate(doc, Y.encodeStateAsUpdate(prng.oneOf(random, docs)), 'peer');
+    }
+    const key = () => prng.oneOf(random, ['a', 'a', 'b']);
+    let map = doc.getMap('map');
+    for (let inner = map.get(key()); inner instanceof Y.Map; inner = map.get(key())) {
+      if (prng.uint32(random, 0, 5) === 0) break;
+      map = inner;
+    }
+    const action = prng.uint32(random, 0, 9);
+    if (action === 0) map.delete(key());
+    else map.set(key(), action < 3 ? new Y.Map() : step);
+  }
+  return log;
+}
+
+/** A list of rows, and the one update that deletes every second of them. */
+export function everySecondRow(count) {
+  const doc = new Y.Doc();
+  const rows = doc.getArray('array');
+  rows.push(Array.from({ length: count }, (_, row) => ({ row })));
+  const full = Y.encodeStateAsUpdate(doc);
+  const held = Y.encodeStateVector(doc);
+  doc.transact(() => {
+    for (let row = count - 1; row >= 0; row -= 2) rows.delete(row);
+  });
+  return [full, Y.encodeStateAsUpdate(doc, held)];
 }

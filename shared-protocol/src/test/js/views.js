@@ -155,3 +155,33 @@ export function liveIds(doc) {
     ),
   );
 }
+
+/** The neighbours, place and content of every clock, whichever way the structs are cut and in whatever order a list ends. */
+export function clocks(doc) {
+  const name = (id) => id && `${id.client}:${id.clock}`;
+  const contentOf = ({ content: held }) => {
+    if (held instanceof Y.ContentType) return [held.type.constructor.name];
+    if (held instanceof Y.ContentFormat) return [held.key + JSON.stringify(held.value)];
+    if (held instanceof Y.ContentDoc) return [held.doc.guid];
+    return held.getContent().map(exact);
+  };
+  const runsOf = (structs) => {
+    const runs = [];
+    for (const item of structs.filter((struct) => struct instanceof Y.Item)) {
+      const { client, clock } = item.id;
+      const [left, right] = [name(item.origin), name(item.rightOrigin)];
+      const held = item.deleted ? [] : contentOf(item);
+      const last = runs.at(-1);
+      const continues = last?.end === clock && left === `${client}:${clock - 1}`;
+      if (continues && last.right === right && last.deleted === item.deleted) {
+        last.end += item.length;
+        last.held.push(...held);
+      } else {
+        const end = clock + item.length;
+        runs.push({ clock, end, left, right, place: path(item), deleted: item.deleted, held });
+      }
+    }
+    return runs;
+  };
+  return mapValues(doc.store.clients, runsOf);
+}

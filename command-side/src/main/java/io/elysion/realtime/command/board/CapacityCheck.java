@@ -70,14 +70,6 @@ final class CapacityCheck {
         return change.cost().memoryBytes() == 0 || memoryAfter(change) <= maxMemory ? null : tooManyStructs();
     }
 
-    boolean takesTooLong(Change change) {
-        boolean isTooLong = change.cost().takesTooLong(document.replica().memoryBytes());
-        if (isTooLong) {
-            budget.hits().count(Limit.UPDATE_EFFORT);
-        }
-        return isTooLong;
-    }
-
     boolean reserveMemoryFor(Change change) {
         return change.cost().memoryBytes() == 0 || memory.tryGrowTo(memoryAfter(change));
     }

@@ -95,9 +95,6 @@ final class Intake {
         if (full != null) {
             return new Taken(full);
         }
-        if (capacity.takesTooLong(change)) {
-            return rejected(policy, CloseCause.MALFORMED, "The update would take too long to apply");
-        }
         if (!capacity.reserveMemoryFor(change)) {
             return shortOfMemory(policy, sender);
         }

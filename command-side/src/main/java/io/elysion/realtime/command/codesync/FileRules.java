@@ -12,7 +12,6 @@ import io.elysion.realtime.shared.crdt.Write;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks an editor's change against the layout and limits of a room. Each socket has its own, used on the board's
@@ -38,15 +37,11 @@ final class FileRules {
         long deletedUnits;
     }
 
-    private record Measured(String root, long bytes, long units) {}
-
     /**
      * Edits to a deleted file are accepted. Dropping them would leave a gap in the client's clocks, which blocks all
      * its later edits.
      */
     private Set<String> everRegistered = Set.of();
-
-    private @Nullable Measured measured;
 
     Finding check(Change change, Replica room) {
         Map<String, Growth> texts = new HashMap<>();
@@ -92,22 +87,12 @@ final class FileRules {
         return everRegistered.contains(file);
     }
 
-    /**
-     * Whether the file stays within its limit. The text is measured only when its estimated size reaches the limit. An
-     * update does not say how many bytes it deletes, so this assumes the most that it could.
-     */
-    private boolean fits(String root, Growth growth, Replica room) {
-        long atMost = room.textBytesAtMost(root);
-        long net = growth.addedBytes - growth.deletedUnits;
-        if (net <= 0 || atMost + net <= RoomLayout.MAX_FILE_BYTES) {
-            return true;
-        }
-        if (measured == null || !measured.root().equals(root) || measured.bytes() != atMost) {
-            long units = room.text(root).length();
-            measured = new Measured(root, room.textBytesAtMost(root), units);
-        }
-        long freed = Math.min(
-                MAX_BYTES_PER_UNIT * growth.deletedUnits, growth.deletedUnits + measured.bytes() - measured.units());
-        return measured.bytes() + growth.addedBytes - freed <= RoomLayout.MAX_FILE_BYTES;
+    /** Whether the file stays within its limit. An update does not say how many bytes it deletes, so this assumes the most. */
+    private static boolean fits(String root, Growth growth, Replica room) {
+        long bytes = room.textBytes(root);
+        long freed =
+                Math.min(MAX_BYTES_PER_UNIT * growth.deletedUnits, growth.deletedUnits + bytes - room.textLength(root));
+        return growth.addedBytes <= growth.deletedUnits
+                || bytes + growth.addedBytes - freed <= RoomLayout.MAX_FILE_BYTES;
     }
 }

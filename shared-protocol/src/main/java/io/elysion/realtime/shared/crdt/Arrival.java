@@ -3,6 +3,7 @@ package io.elysion.realtime.shared.crdt;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.Lib0Writer;
 import java.util.BitSet;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,9 @@ final class Arrival {
     private final Section section;
     private final Runs runs;
     private final BitSet orphans = new BitSet(0);
+    private final BitSet overwritten = new BitSet(0);
+    private long @Nullable [] depths;
     private int placed;
-    private boolean inRootList;
 
     Arrival(Section section) {
         this.section = section;
@@ -35,7 +37,6 @@ final class Arrival {
     }
 
     void placeNext(@Nullable Place place, ContentKind kind) {
-        inRootList |= place != null && place.isRootList();
         runs.append(section.clocks()[++placed], place, kind);
     }
 
@@ -45,8 +46,50 @@ final class Arrival {
         placeNext(null, ContentKind.GC);
     }
 
-    boolean reachesRootList() {
-        return inRootList;
+    /** The next struct lies at a map key. See {@link Stored#depth}. */
+    void setNextDepth(long depth) {
+        if (depths == null) {
+            depths = new long[section.count()];
+        }
+        depths[placed] = depth;
+    }
+
+    /** Notes that a value at a map key is another's left neighbour, and returns its depth. */
+    long overwrite(int clock) {
+        int index = section.indexOf(clock);
+        if (clock == section.clocks()[index + 1] - 1) {
+            overwritten.set(index);
+        }
+        return Objects.requireNonNull(depths)[index] + clock - section.clocks()[index];
+    }
+
+    boolean isOverwritten(int index) {
+        return overwritten.get(index);
+    }
+
+    @Nullable
+    Place placeOf(int index) {
+        return runs.place(runs.indexOf(section.clocks()[index]));
+    }
+
+    /** A struct as the document will keep it. {@code base} is the address of the client's clock 0. */
+    Stored stored(int index, long base, Clients clients) {
+        int run = runs.indexOf(section.clocks()[index]);
+        Place place = runs.place(run);
+        Id owner = place == null ? null : place.owner();
+        long address = base + section.clocks()[index];
+        Stored struct = new Stored(
+                section.client(),
+                address,
+                section.length(index),
+                runs.kind(run) == ContentKind.DELETED,
+                owner == null ? Clients.NO_ADDRESS : clients.address(owner),
+                place == null ? address : clients.address(place.anchor()),
+                place == null || place.key() == null ? Stored.NO_DEPTH : Objects.requireNonNull(depths)[index],
+                section.bytes(),
+                section.offsets()[index],
+                section.offsets()[index + 1]);
+        return place == null ? struct.with(struct.struct().withoutContent(ContentKind.GC), true) : struct;
     }
 
     Stream<Write> writes() {
@@ -67,10 +110,7 @@ final class Arrival {
                 section.client(), clock, section.length(index), runs.place(run), runs.kind(run), size, textBytes);
     }
 
-    /**
-     * Writes the structs as a section, with each orphan as a GC struct. Yjs drops a struct if either neighbour is
-     * garbage, but yrs only if both are.
-     */
+    /** Writes the structs as a section, with each orphan as a GC struct. */
     void encode(Lib0Writer out) {
         int[] offsets = section.offsets();
         out.writeVarUint(section.count()).writeVarUint(section.client()).writeVarUint(section.start());

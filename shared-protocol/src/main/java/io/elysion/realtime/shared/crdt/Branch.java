@@ -1,9 +1,13 @@
 package io.elysion.realtime.shared.crdt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.elysion.realtime.shared.crdt.content.Binary;
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.Json;
 import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.crdt.content.SharedText;
+import io.elysion.realtime.shared.crdt.content.Subdocument;
 import io.elysion.realtime.shared.crdt.content.Value;
 import io.elysion.realtime.shared.wire.Lib0Reader;
 import java.util.ArrayList;
@@ -21,7 +25,7 @@ final class Branch {
 
     private final Structure structure;
     private final Parent parent;
-    private final Map<String, List<Struct>> structsByKey = new HashMap<>();
+    private final Map<String, Struct> lastByKey = new HashMap<>();
     private final List<Struct> listStructs = new ArrayList<>();
 
     /** Null for a root. */
@@ -37,8 +41,18 @@ final class Branch {
         this.parent = parent;
     }
 
+    /** A deleted struct reads as a tombstone, even where its content is kept. */
+    static Struct visiblePartOf(Stored struct) {
+        return struct.deleted() ? struct.struct().withoutContent(ContentKind.DELETED) : struct.struct();
+    }
+
+    /** Takes the structs of the list, and each key's last. */
     void add(@Nullable String key, Struct struct) {
-        (key == null ? listStructs : structsByKey.computeIfAbsent(key, absent -> new ArrayList<>(1))).add(struct);
+        if (key == null) {
+            listStructs.add(struct);
+        } else {
+            lastByKey.put(key, struct);
+        }
     }
 
     /** How new structs name this type. */
@@ -48,25 +62,21 @@ final class Branch {
 
     /** Every key that was ever set. */
     Set<String> keys() {
-        return Collections.unmodifiableSet(structsByKey.keySet());
+        return Collections.unmodifiableSet(lastByKey.keySet());
     }
 
     /** The live value at a key. */
     @Nullable
     Item entry(String key) {
-        for (Struct struct : structsByKey.getOrDefault(key, List.of())) {
-            if (!struct.deleted()) {
-                return decode(struct);
-            }
-        }
-        return null;
+        Struct last = lastByKey.get(key);
+        return last == null || last.kind() == ContentKind.DELETED ? null : decode(last);
     }
 
     /** The id that a new value must follow to win at a key that has no live value. */
     @Nullable
     Id lastTombstone(String key) {
-        List<Struct> structs = structsByKey.get(key);
-        return structs == null ? null : StructOrder.of(structs).getLast().lastId();
+        Struct last = lastByKey.get(key);
+        return last == null ? null : last.lastId();
     }
 
     /** The list in order, with its tombstones and format marks. */
@@ -97,7 +107,7 @@ final class Branch {
     Content content() {
         if (content == null) {
             Map<String, Content> entries = new TreeMap<>();
-            for (String key : structsByKey.keySet()) {
+            for (String key : lastByKey.keySet()) {
                 Item item = entry(key);
                 if (item != null) {
                     entries.put(key, contentOf(item));
@@ -119,34 +129,43 @@ final class Branch {
         };
     }
 
-    private Item decode(Struct struct) {
-        return new Item(struct.id(), struct.length(), struct.deleted() ? new Item.Tombstone() : payloadOf(struct));
-    }
-
-    private Item.Payload payloadOf(Struct struct) {
-        Lib0Reader in = struct.reader();
-        ContentKind kind = Header.read(in).kind();
-        if (kind.isType()) {
-            Branch nested = structure.nested(struct.id());
-            nested.type = kind.nodeType();
-            nested.name = nested.type.hasName() ? in.readVarString() : "";
-            return new Item.Nested(nested);
-        }
-        return switch (kind) {
-            case STRING -> new Item.Letters(in.readVarString());
-            case FORMAT -> new Item.Mark(in.readVarString(), new Json(in.readVarString()));
-            case VALUE -> new Item.Leaves(readValues(struct.section().bytes(), in));
-            default -> new Item.Leaves(List.of(ContentReader.leaf(kind, in.readBytes(struct.end() - in.position()))));
+    /** What a struct holds that is neither a shared type, nor characters or a mark. */
+    static List<Content> leavesOf(Struct struct) {
+        Lib0Reader in = struct.content();
+        return switch (struct.kind()) {
+            case BINARY -> List.of(new Binary(in.readVarBytes()));
+            case EMBED -> List.of(new Json(in.readVarString()));
+            case SUBDOCUMENT ->
+                List.of(new Subdocument(in.readVarString(), new Value(in.readBytes(struct.to() - in.position()))));
+            default -> {
+                List<Content> values = new ArrayList<>(struct.length());
+                while (in.position() < struct.to()) {
+                    int start = in.position();
+                    ContentScanner.skipValues(in, 1);
+                    values.add(new Value(Arrays.copyOfRange(struct.bytes(), start, in.position())));
+                }
+                yield values;
+            }
         };
     }
 
-    private static List<Content> readValues(byte[] bytes, Lib0Reader in) {
-        List<Content> values = new ArrayList<>();
-        for (int left = in.readCount(); left > 0; left--) {
-            int start = in.position();
-            ContentScanner.skipValues(in, 1);
-            values.add(new Value(Arrays.copyOfRange(bytes, start, in.position())));
+    private Item decode(Struct struct) {
+        return new Item(struct.id(), struct.length(), payloadOf(struct));
+    }
+
+    private Item.Payload payloadOf(Struct struct) {
+        Lib0Reader in = struct.content();
+        if (struct.kind().isType()) {
+            Branch nested = structure.nested(struct.id());
+            nested.type = struct.kind().nodeType();
+            nested.name = nested.type.hasName() ? in.readVarString() : "";
+            return new Item.Nested(nested);
         }
-        return values;
+        return switch (struct.kind()) {
+            case DELETED -> new Item.Tombstone();
+            case STRING -> new Item.Letters(new String(struct.bytes(), struct.from(), struct.contentBytes(), UTF_8));
+            case FORMAT -> new Item.Mark(in.readVarString(), new Json(in.readVarString()));
+            default -> new Item.Leaves(leavesOf(struct));
+        };
     }
 }

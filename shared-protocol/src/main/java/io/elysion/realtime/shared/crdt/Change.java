@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A complete update with something new in it. Only the replica that inspected it can apply it, and only before any
- * other. Its lists are built on demand, on that replica's thread, and stay true after it is applied.
+ * other. Its lists are built on demand, on that replica's thread.
  */
 public final class Change implements Inspection {
 
@@ -93,29 +93,33 @@ public final class Change implements Inspection {
         return false;
     }
 
+    /** The first call must come before the change is applied, which removes the content that this describes. */
     public List<Deletion> deletions() {
         if (deletions == null) {
+            if (!fits(outline)) {
+                throw new IllegalStateException("The document has changed since the inspection");
+            }
+            Places places = new Places(outline.pages());
             List<Deletion> found = new ArrayList<>();
-            deletes.byClient().forEach((client, ranges) -> findDeletions(client, ranges, found));
+            deletes.byClient().forEach((client, ranges) -> findDeletions(client, ranges, places, found));
             deletions = Collections.unmodifiableList(found);
         }
         return deletions;
     }
 
-    private void findDeletions(long client, Ranges ranges, List<Deletion> found) {
+    private void findDeletions(long client, Ranges ranges, Places places, List<Deletion> found) {
         Runs.Visitor collect = (start, end, place, kind) -> {
             if (place != null && kind != ContentKind.DELETED) {
                 found.add(new Deletion(client, start, end - start, place, kind));
             }
         };
         Arrival arrival = arrivals.get(client);
-        outline.visit(
-                client,
-                ranges,
-                arrival == null ? Integer.MAX_VALUE : arrival.section().start(),
-                collect);
+        outline.visit(client, ranges, true, (struct, start, end) -> {
+            ContentKind kind = struct.isType() ? struct.header().kind() : struct.kindOfLeaf();
+            collect.visit(start, end, places.of(struct), kind);
+        });
         if (arrival != null) {
-            arrival.runs().visit(ranges, Integer.MAX_VALUE, collect);
+            arrival.runs().visit(ranges, collect);
         }
     }
 

@@ -51,6 +51,11 @@ public enum ContentKind {
         return contentRef == TYPE;
     }
 
+    /** Whether one struct of this kind can take several clocks. */
+    boolean isRun() {
+        return this == GC || this == DELETED || this == STRING || this == VALUE || this == SKIP;
+    }
+
     static ContentKind of(SharedNode.Type type) {
         return valueOf(type.name());
     }
@@ -60,7 +65,7 @@ public enum ContentKind {
         return SharedNode.Type.valueOf(name());
     }
 
-    /** Reads a type's ref from {@code in}. yrs accepts refs that make Yjs throw, and misreads the legacy JSON content. */
+    /** Reads a type's ref from {@code in}. An unknown one would make Yjs throw. */
     static ContentKind read(int contentRef, Lib0Reader in) {
         return of(contentRef, contentRef == TYPE ? in.readByte() : NO_TYPE);
     }

@@ -54,6 +54,13 @@ record DeleteSet(Map<Long, Ranges> byClient) {
         byClient.computeIfAbsent(client, absent -> new Ranges()).add(start, end);
     }
 
+    /** The sum may share ranges with both. */
+    DeleteSet plus(DeleteSet other) {
+        DeleteSet sum = new DeleteSet(new LinkedHashMap<>(byClient));
+        other.byClient.forEach((client, ranges) -> sum.byClient.merge(client, ranges, Ranges::plus));
+        return sum;
+    }
+
     Lib0Writer write(Lib0Writer out) {
         out.writeVarUint(byClient.size());
         byClient.forEach((client, ranges) -> {

@@ -27,7 +27,7 @@ record Header(
     private static final int HAS_LEFT = 0x80;
     private static final int HAS_RIGHT = 0x40;
     private static final int HAS_KEY = 0x20;
-    private static final int CONTENT_REF = 0x1f;
+    static final int CONTENT_REF = 0x1f;
 
     static final Header GC = new Header(ContentKind.GC, null, null, null, null, null);
     private static final Header SKIP = new Header(ContentKind.SKIP, null, null, null, null, null);
@@ -58,6 +58,10 @@ record Header(
             throw new MalformedException("Unknown content");
         }
         return new Header(kind, left, right, root, parent, key);
+    }
+
+    Header withKind(ContentKind other) {
+        return new Header(other, left, right, root, parent, key);
     }
 
     Lib0Writer write(Lib0Writer out) {

@@ -33,14 +33,17 @@ final class Inspector {
     private final Map<Long, Arrival> arrivals = new LinkedHashMap<>();
     private final Deque<Goal> goals = new ArrayDeque<>(2);
     private final Set<Arrival> waiting = new HashSet<>();
-    /** Places outlive the update, and share one copy of each name. */
+    /** Places share one copy of each name. */
     private final Map<String, String> roots = new HashMap<>(2);
 
+    private final Map<Id, ContentKind> kindsOfTypes = new HashMap<>(0);
+    private final Places places;
     private boolean complete = true;
 
     Inspector(Outline outline, Update update) {
         this.outline = outline;
         this.update = update;
+        places = new Places(outline.pages());
     }
 
     Inspection inspect() {
@@ -61,7 +64,7 @@ final class Inspector {
     }
 
     private void findArrivals(Collection<Section> sections) {
-        int clients = outline.clientCount();
+        int clients = outline.clients().count();
         for (Section section : sections) {
             int known = outline.clock(section.client());
             if (section.end() > known) {
@@ -112,7 +115,8 @@ final class Inspector {
     }
 
     private void placeNext(Arrival arrival, Header header) {
-        Found target = target(header);
+        Found target =
+                target(header, new Id(arrival.section().client(), arrival.runs().end()));
         Place place = target.place();
         if (target.kind() == ContentKind.SKIP) {
             complete = false;
@@ -120,18 +124,30 @@ final class Inspector {
         } else if (place == null) {
             arrival.orphanNext();
         } else {
-            requireFit(arrival, header.kind(), place);
+            requireFit(arrival, header, place);
+            if (place.key() != null) {
+                arrival.setNextDepth(header.left() == null ? 0 : overwrite(header.left()) + 1);
+            }
             arrival.placeNext(place, header.kind());
         }
     }
 
-    private Found target(Header header) {
+    /** Returns the depth of a value that a new one follows. */
+    private long overwrite(Id value) {
+        Stored known = outline.find(value);
+        if (known != null) {
+            return known.depth() + value.clock() - known.clock();
+        }
+        return requireNonNull(arrivals.get(value.client())).overwrite(value.clock());
+    }
+
+    private Found target(Header header, Id id) {
         if (header.root() != null) {
             return new Found(
-                    new Place(roots.computeIfAbsent(header.root(), name -> name), header.key()), header.kind());
+                    new Place(roots.computeIfAbsent(header.root(), name -> name), header.key(), id), header.kind());
         }
         if (header.parent() != null) {
-            return inside(header.parent(), header.key());
+            return inside(header.parent(), header.key(), id);
         }
         if (header.left() != null) {
             Found left = find(header.left());
@@ -143,18 +159,18 @@ final class Inspector {
         return header.kind() == ContentKind.GC ? GARBAGE : MISSING;
     }
 
-    private Found inside(Id parent, @Nullable String key) {
+    private Found inside(Id parent, @Nullable String key, Id id) {
         Found type = find(parent);
         if (type.place() == null) {
             return type;
         }
-        if (type.kind() == ContentKind.DELETED || outline.isDeleted(parent)) {
+        if (type.kind() == ContentKind.DELETED || isCollected(parent)) {
             return GARBAGE;
         }
         if (!type.kind().isType()) {
             throw new MalformedException("Parent is not a shared type");
         }
-        return new Found(type.place().inside(parent, key), type.kind());
+        return new Found(type.place().inside(parent, key, id), type.kind());
     }
 
     private static Found between(Found left, Found right) {
@@ -168,22 +184,35 @@ final class Inspector {
     }
 
     private Found find(Id id) {
-        Runs runs = outline.runs(id.client());
-        if (runs == null || id.clock() >= runs.end()) {
-            Arrival arrival = arrivals.get(id.client());
-            runs = arrival == null ? null : arrival.runs();
+        Stored known = outline.find(id);
+        if (known != null) {
+            if (known.is(ContentKind.GC)) {
+                return GARBAGE;
+            }
+            Place place = places.of(known);
+            // Only a type's header is read, since another may hold a long key.
+            ContentKind kind = known.isType()
+                    ? kindsOfTypes.computeIfAbsent(id, type -> known.header().kind())
+                    : known.kindOfLeaf();
+            return place.owner() != null && isCollected(place.owner()) ? GARBAGE : new Found(place, kind);
         }
+        Arrival arrival = arrivals.get(id.client());
+        Runs runs = arrival == null ? null : arrival.runs();
         int run = runs == null || id.clock() >= runs.end() ? -1 : runs.indexOf(id.clock());
         if (runs == null || run < 0) {
             complete = false;
             return MISSING;
         }
-        Place place = runs.place(run);
-        boolean collected = place != null && place.owner() != null && outline.isDeleted(place.owner());
-        return collected ? GARBAGE : new Found(place, runs.kind(run));
+        return new Found(runs.place(run), runs.kind(run));
     }
 
-    private void requireFit(Arrival arrival, ContentKind kind, Place place) {
+    /** Whether all that is put into a type is garbage. */
+    private boolean isCollected(Id type) {
+        return !outline.keepsDeleted() && outline.isDeleted(type);
+    }
+
+    private void requireFit(Arrival arrival, Header header, Place place) {
+        ContentKind kind = header.kind();
         if (kind.isType() && place.depth() == Limits.TYPE_DEPTH) {
             throw new MalformedException("Types nested too deeply");
         }
@@ -193,8 +222,11 @@ final class Inspector {
         if (kind == ContentKind.STRING || kind == ContentKind.EMBED || kind == ContentKind.FORMAT) {
             throw new MalformedException("Text content at a map key");
         }
-        // Yjs and yrs both assume that only a key's last value can be live. Deleting a map with an earlier live one
-        // makes Yjs throw, and leaves yrs with a pointer to freed memory.
+        if (header.right() != null) {
+            throw new MalformedException("Right neighbour at a map key");
+        }
+        // Yjs assumes that only a key's last value can be live, and throws when it deletes a map with an earlier live
+        // one.
         Section section = arrival.section();
         int start = section.clocks()[arrival.next()];
         int last = section.clocks()[arrival.next() + 1] - 1;

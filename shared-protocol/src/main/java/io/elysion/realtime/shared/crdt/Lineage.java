@@ -24,9 +24,9 @@ public final class Lineage {
     public static Lineage of(Replica rebuilt, String root, String key) {
         Outline outline = rebuilt.outline();
         Set<Place> places = new HashSet<>();
-        for (long writer :
-                outline.liveAt(Set.of(new Place(root, key))).byClient().keySet()) {
-            addRootPlaces(outline, writer, Integer.MAX_VALUE, places);
+        Stored entry = outline.entry(root, key);
+        if (entry != null) {
+            addRootPlaces(outline, entry.client(), Integer.MAX_VALUE, places);
         }
         return new Lineage(places);
     }
@@ -73,9 +73,10 @@ public final class Lineage {
     private static void addRootPlaces(Outline outline, long client, int beforeClock, Set<Place> places) {
         Ranges clocks = new Ranges();
         clocks.add(0, beforeClock);
-        outline.visit(client, clocks, beforeClock, (start, end, place, kind) -> {
-            if (place != null && place.depth() == 0) {
-                places.add(place);
+        Places known = new Places(outline.pages());
+        outline.visit(client, clocks, false, (struct, start, end) -> {
+            if (!struct.is(ContentKind.GC) && !struct.isNested()) {
+                places.add(known.of(struct));
             }
         });
     }

@@ -1,114 +1,153 @@
 package io.elysion.realtime.shared.crdt;
 
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What plain Java remembers of a document: for each id its place, its kind and whether it is deleted. Deletions come
- * from yrs, which alone knows who won at a map key.
+ * A document's structs, and for each id its place, its kind and whether it is deleted. It does not know the order of a
+ * list, which only {@link Structure} works out. {@link Integration} changes it.
  */
 final class Outline {
 
-    private final Map<Long, Runs> runs = new HashMap<>();
-    private final DeleteSet deleted = new DeleteSet();
-    private final TextSizes textSizes = new TextSizes();
-    private long revision;
-
-    /** Records a change that yrs has applied, and all that yrs deleted for it. */
-    void record(Change change, DeleteSet deletes) {
-        revision++;
-        for (Arrival arrival : change.arrivals()) {
-            runs.computeIfAbsent(arrival.section().client(), absent -> new Runs(0, 1))
-                    .append(arrival.runs());
-            if (arrival.reachesRootList()) {
-                arrival.writes().forEach(textSizes::add);
-            }
-        }
-        deletes.byClient().forEach((client, ranges) -> {
-            visit(client, ranges, Integer.MAX_VALUE, textSizes::remove);
-            for (int i = 0; i < ranges.count(); i++) {
-                deleted.add(client, ranges.start(i), ranges.end(i));
-            }
-        });
+    interface PartVisitor {
+        /** The clocks from {@code start} to {@code end} of a struct. */
+        void visit(Stored struct, int start, int end);
     }
 
-    void clear() {
-        runs.clear();
-        deleted.byClient().clear();
+    /** The objects of an empty document. */
+    private static final int EMPTY_BYTES = 768;
+
+    private final boolean keepsDeleted;
+    private final Clients clients = new Clients();
+    private final Pages pages = new Pages(clients);
+    private final MapKeys keys = new MapKeys(clients, pages);
+    private final LiveCounts liveCounts = new LiveCounts();
+    private final TextSizes textSizes = new TextSizes();
+    private final Garbage garbage = new Garbage();
+    private boolean isAscii = true;
+    private long revision;
+
+    Outline(boolean keepsDeleted) {
+        this.keepsDeleted = keepsDeleted;
+    }
+
+    boolean keepsDeleted() {
+        return keepsDeleted;
+    }
+
+    Clients clients() {
+        return clients;
+    }
+
+    Pages pages() {
+        return pages;
+    }
+
+    MapKeys keys() {
+        return keys;
+    }
+
+    LiveCounts liveCounts() {
+        return liveCounts;
+    }
+
+    TextSizes textSizes() {
+        return textSizes;
+    }
+
+    Garbage garbage() {
+        return garbage;
+    }
+
+    /** Whether all its characters ever were, so that no cut can part a surrogate pair. */
+    boolean isAscii() {
+        return isAscii;
+    }
+
+    void noteBeyondAscii() {
+        isAscii = false;
     }
 
     long revision() {
         return revision;
     }
 
-    int clientCount() {
-        return runs.size();
+    void nextRevision() {
+        revision++;
     }
 
-    @Nullable
-    Runs runs(long client) {
-        return runs.get(client);
+    long memoryBytes() {
+        return EMPTY_BYTES
+                + clients.memoryBytes()
+                + pages.memoryBytes()
+                + keys.table().memoryBytes()
+                + liveCounts.table().memoryBytes()
+                + textSizes.memoryBytes();
     }
 
     int clock(long client) {
-        Runs known = runs.get(client);
-        return known == null ? 0 : known.end();
+        return clients.clock(client);
+    }
+
+    /** The struct that holds an id, or null if the document lacks it. */
+    @Nullable
+    Stored find(Id id) {
+        return id.clock() < clock(id.client()) ? pages.at(clients.address(id)) : null;
     }
 
     boolean isDeleted(Id id) {
-        return deleted.covers(id.client(), id.clock(), id.clock() + 1);
+        Stored struct = find(id);
+        return struct != null && struct.deleted();
     }
 
+    /** The live value of a root map's entry. */
+    @Nullable
+    Stored entry(String root, String key) {
+        long last = keys.lastAt(new Place(root, key));
+        Stored struct = last == Clients.NO_ADDRESS ? null : pages.at(last);
+        return struct == null || struct.deleted() ? null : struct;
+    }
+
+    /** Those of the clocks that are live, or that the document lacks. */
     Ranges notDeleted(long client, Ranges ranges) {
-        Ranges gone = deleted.byClient().get(client);
-        if (gone == null) {
-            return ranges;
-        }
         Ranges rest = new Ranges();
-        for (int i = 0; i < ranges.count(); i++) {
-            gone.addMissing(ranges.start(i), ranges.end(i), rest);
+        visit(client, ranges, true, (struct, start, end) -> rest.add(start, end));
+        int known = clock(client);
+        for (int i = ranges.firstEndingAfter(known); i < ranges.count(); i++) {
+            rest.add(Math.max(known, ranges.start(i)), ranges.end(i));
         }
         return rest;
     }
 
-    void visit(long client, Ranges ranges, int limit, Runs.Visitor visitor) {
-        Runs known = runs.get(client);
-        if (known != null) {
-            known.visit(ranges, limit, visitor);
+    /** Visits the parts of a client's structs that lie in the ranges. */
+    void visit(long client, Ranges ranges, boolean onlyLive, PartVisitor visitor) {
+        int known = clock(client);
+        long base = known == 0 ? 0 : clients.address(client, 0);
+        for (int i = 0; i < ranges.count() && ranges.start(i) < known; i++) {
+            int start = ranges.start(i);
+            int end = Math.min(known, ranges.end(i));
+            pages.visit(
+                    base + start,
+                    base + end,
+                    onlyLive,
+                    struct -> visitor.visit(
+                            struct, Math.max(start, struct.clock()), Math.min(end, struct.clock() + struct.length())));
         }
     }
 
-    /** The live content at the given places. */
-    DeleteSet liveAt(Set<Place> places) {
-        DeleteSet live = new DeleteSet();
-        Ranges all = new Ranges();
-        all.add(0, Integer.MAX_VALUE);
-        runs.forEach((client, known) ->
-                known.visit(notDeleted(client, all), Integer.MAX_VALUE, (start, end, place, kind) -> {
-                    if (place != null && places.contains(place)) {
-                        live.add(client, start, end);
-                    }
-                }));
-        return live;
-    }
-
     Set<String> keysEverSet(String root) {
-        Set<String> keys = new HashSet<>();
-        Ranges all = new Ranges();
-        all.add(0, Integer.MAX_VALUE);
-        Runs.Visitor collect = (start, end, place, kind) -> {
-            if (place != null && place.key() != null && place.isEntry(root, place.key())) {
-                keys.add(place.key());
+        Set<String> found = new HashSet<>();
+        pages.visitAll(false, struct -> {
+            if (struct.depth() == 0 && !struct.isNested()) {
+                Header header = struct.header();
+                if (root.equals(header.root())) {
+                    found.add(header.key());
+                }
             }
-        };
-        runs.values().forEach(known -> known.visit(all, Integer.MAX_VALUE, collect));
-        return keys;
+        });
+        return found;
     }
 
     /** A client id that the document does not have, of 32 bits like those that Yjs picks. */
@@ -116,17 +155,7 @@ final class Outline {
         long client;
         do {
             client = random.nextLong(1L << 32);
-        } while (runs.containsKey(client));
+        } while (clock(client) > 0);
         return client;
-    }
-
-    StateVector stateVector() {
-        NavigableMap<Long, Integer> clocks = new TreeMap<>();
-        runs.forEach((client, known) -> clocks.put(client, known.end()));
-        return new StateVector(clocks);
-    }
-
-    TextSizes textSizes() {
-        return textSizes;
     }
 }

@@ -51,7 +51,7 @@ public final class PendingData {
 
     /** What Yjs would show of the state in an empty document. */
     public static Update leftOutOf(Update state) {
-        return leftOutOf(state, new Outline());
+        return leftOutOf(state, new Outline(false));
     }
 
     /** The largest part of an update that is complete against a document. */

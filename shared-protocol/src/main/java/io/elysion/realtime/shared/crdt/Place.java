@@ -17,14 +17,20 @@ public final class Place {
     private final @Nullable Place parent;
     private final @Nullable Id owner;
     private final @Nullable String key;
+    private final @Nullable Id anchor;
     private final int depth;
 
-    /** Directly in a root type. */
+    /** Directly in a root type, to look up or compare with. */
     Place(String root, @Nullable String key) {
-        this(root, null, null, key);
+        this(root, key, null);
     }
 
-    private Place(String root, @Nullable Place parent, @Nullable Id owner, @Nullable String key) {
+    Place(String root, @Nullable String key, @Nullable Id anchor) {
+        this(root, null, null, key, anchor);
+    }
+
+    private Place(String root, @Nullable Place parent, @Nullable Id owner, @Nullable String key, @Nullable Id anchor) {
+        this.anchor = anchor;
         this.root = root;
         this.parent = parent;
         this.owner = owner;
@@ -33,8 +39,8 @@ public final class Place {
     }
 
     /** A place within the type {@code owner}, which lies here. */
-    Place inside(Id owner, @Nullable String key) {
-        return new Place(root, this, owner, key);
+    Place inside(Id owner, @Nullable String key, Id anchor) {
+        return new Place(root, this, owner, key, anchor);
     }
 
     public String root() {
@@ -76,8 +82,9 @@ public final class Place {
         return parent != null && (parent.isEntry(root, key) || parent.isInside(root, key));
     }
 
-    boolean isRootList() {
-        return parent == null && key == null;
+    /** A struct here whose header names the parent and key. Equal places may have different anchors. */
+    Id anchor() {
+        return Objects.requireNonNull(anchor);
     }
 
     @Nullable

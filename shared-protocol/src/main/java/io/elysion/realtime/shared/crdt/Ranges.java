@@ -44,6 +44,18 @@ final class Ranges {
         bounds[2 * first + 1] = to;
     }
 
+    Ranges plus(Ranges other) {
+        Ranges sum = new Ranges();
+        for (int mine = 0, theirs = 0; mine < count || theirs < other.count; ) {
+            if (theirs == other.count || (mine < count && start(mine) < other.start(theirs))) {
+                sum.add(start(mine), end(mine++));
+            } else {
+                sum.add(other.start(theirs), other.end(theirs++));
+            }
+        }
+        return sum;
+    }
+
     /** Adds to {@code into} the clocks from {@code start} to {@code end} that this set lacks. */
     void addMissing(int start, int end, Ranges into) {
         int from = start;

@@ -1,55 +1,64 @@
 package io.elysion.realtime.shared.crdt;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.crdt.content.SharedNode;
 import io.elysion.realtime.shared.crdt.content.Value;
-import io.elysion.realtime.shared.limit.Job;
-import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.Lib0Writer;
 import io.elysion.realtime.shared.wire.MalformedException;
-import java.util.Arrays;
+import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One copy of a document: yrs's own, and the outline that guards it. One thread uses it at a time. It holds native
- * memory until it is closed.
- */
+/** One copy of a document: its structs as bytes, and their outline. One thread uses it at a time. */
 public final class Replica implements AutoCloseable {
 
-    private interface NativeCall {
-        byte[] call(long document, byte[] request);
+    /** The counts of clients that lead a state's structs and its deletions. */
+    private static final int COUNTS_BYTES = 6;
+
+    /** What reading and comparing content takes for each byte of memory that the document takes, as measured. */
+    private static final int CONTENT_WORK_FACTOR = 4;
+
+    /** What it takes beside that for each struct, map key and live value. */
+    private static final int CONTENT_WORK_BYTES = 400;
+
+    private @Nullable Outline outline;
+    private @Nullable Throwable failure;
+
+    /** It is weak because it takes more memory for each client than the document does. */
+    private WeakReference<@Nullable StateVector> stateVector = new WeakReference<>(null);
+
+    public Replica() {
+        this(false);
     }
 
-    private final Outline outline = new Outline();
-    private long document = Yrs.create();
-    private @Nullable Throwable failure;
-    private @Nullable StateVector stateVector;
-
-    public Replica() {}
+    /** @param keepsDeleted whether deleted content stays in it and in its states, as with Yjs's {@code gc: false} */
+    public Replica(boolean keepsDeleted) {
+        outline = new Outline(keepsDeleted);
+    }
 
     /** Throws {@link UnmergeableException} if the state is incomplete or invalid. */
     public static Replica load(Update state) {
-        Replica replica = new Replica();
-        try {
-            replica.merge(state);
-            return replica;
-        } catch (RuntimeException | Error e) {
-            replica.close();
-            throw e;
+        return load(state, false);
+    }
+
+    public static Replica load(Update state, boolean keepsDeleted) {
+        Replica replica = new Replica(keepsDeleted);
+        Change change = replica.changeOf(state);
+        if (change != null) {
+            replica.integrate(change);
         }
+        return replica;
     }
 
     /** The native memory of all replicas in this process. */
@@ -62,53 +71,50 @@ public final class Replica implements AutoCloseable {
         return PendingData.leftOutOf(update, outline());
     }
 
-    /** The encoded bytes of this document's content that a change deletes. Its cost follows the whole document. */
+    public boolean keepsDeleted() {
+        return outline().keepsDeleted();
+    }
+
+    /** The encoded bytes of this document's content that a change deletes, at a cost in proportion to that content. */
     public long bytesFreedBy(Change change) {
-        return change.deletes().isEmpty() ? 0 : DeletedContent.bytesIn(state(), change.deletes());
+        long[] freed = {0};
+        if (!keepsDeleted()) {
+            Outline.PartVisitor count = (struct, start, end) ->
+                    freed[0] += struct.struct().slice(start, end).contentBytes();
+            change.deletes().byClient().forEach((client, ranges) -> outline().visit(client, ranges, true, count));
+        }
+        return freed[0];
     }
 
     Outline outline() {
-        requireUsable();
+        if (outline == null) {
+            throw new IllegalStateException("The replica is closed");
+        }
+        if (failure != null) {
+            throw new EngineException("The CRDT engine failed earlier", failure);
+        }
         return outline;
     }
 
     /** Says what an update would do, at a cost in proportion to it, and changes nothing. */
     public Inspection inspect(Update update) {
-        requireUsable();
-        Job.current().ifPresent(job -> job.awaitTurn((long) update.structs() * Cost.STRUCT_BYTES));
-        return new Inspector(outline, update).inspect();
+        return new Inspector(outline(), update).inspect();
     }
 
     /**
      * Returns exactly what changed: the new structs, and all that was deleted, overwritten values included.
      *
-     * @throws EngineException if yrs fails
+     * @throws EngineException if it fails halfway
      */
     public Update apply(Change change) {
-        if (!change.fits(outline)) {
+        if (!change.fits(outline())) {
             throw new IllegalStateException("The change was not inspected against this state");
         }
-        // Less than the estimate, whose error must never keep a board from being loaded again.
-        Job.current().ifPresent(job -> job.grow(memoryBytes(), change.cost().memoryBytes() * 3 / 4));
+        DeleteSet deleted = integrate(change);
         Lib0Writer out = new Lib0Writer(change.newBytes() + 64)
                 .writeVarUint(change.arrivals().size());
         change.arrivals().forEach(arrival -> arrival.encode(out));
-        int structsEnd = out.size();
-        byte[] accepted = change.deletes().write(out).toByteArray();
-        byte[] deleted = call(Yrs::apply, accepted);
-        try {
-            outline.record(change, DeleteSet.scan(new Lib0Reader(deleted), new StructCount(Integer.MAX_VALUE)));
-        } catch (RuntimeException | Error e) {
-            throw fail(e);
-        }
-        stateVector = null;
-        Job.current().ifPresent(job -> job.grow(memoryBytes(), 0));
-        if (Arrays.equals(accepted, structsEnd, accepted.length, deleted, 0, deleted.length)) {
-            return new Update(accepted);
-        }
-        byte[] changed = Arrays.copyOf(accepted, structsEnd + deleted.length);
-        System.arraycopy(deleted, 0, changed, structsEnd, deleted.length);
-        return new Update(changed);
+        return new Update(deleted.write(out).toByteArray());
     }
 
     /**
@@ -117,8 +123,13 @@ public final class Replica implements AutoCloseable {
      * @throws UnmergeableException if the update is incomplete or invalid
      */
     public @Nullable Update merge(Update update) {
+        Change change = changeOf(update);
+        return change == null ? null : apply(change);
+    }
+
+    private @Nullable Change changeOf(Update update) {
         return switch (inspect(update)) {
-            case Change change -> apply(change);
+            case Change change -> change;
             case Unchanged unchanged -> null;
             case Incomplete incomplete ->
                 throw new UnmergeableException("The update depends on changes that are missing");
@@ -136,71 +147,115 @@ public final class Replica implements AutoCloseable {
     }
 
     public StateVector stateVector() {
-        requireUsable();
-        if (stateVector == null) {
-            stateVector = outline.stateVector();
+        Clients clients = outline().clients();
+        StateVector vector = stateVector.get();
+        if (vector == null) {
+            vector = new StateVector(clients.clocks());
+            stateVector = new WeakReference<>(vector);
         }
-        return stateVector;
+        return vector;
+    }
+
+    /** A client's next clock: 0 if nothing of it is known. */
+    public long clock(long client) {
+        return outline().clock(client);
     }
 
     public Update state() {
         return diff(StateVector.EMPTY);
     }
 
-    /** The structs that a peer lacks, and every deletion. */
+    /** The structs that a peer lacks, and every deletion. It takes twice the result's size while it runs. */
     public Update diff(StateVector peer) {
-        return new Update(call(Yrs::diff, peer.bytes()));
+        if (!peer.isEmpty()) {
+            return DiffWriter.write(outline(), peer, 256);
+        }
+        collectGarbage();
+        return DiffWriter.write(outline(), peer, Math.toIntExact(encodedBytes()));
     }
 
-    /** Measured by the allocator. A tombstone takes about 200 bytes, so this follows the count of writes. */
-    public long estimatedNativeBytes() {
-        requireUsable();
-        return Yrs.bytesOf(document);
+    /**
+     * The size of {@link #state} at most, in constant time. It is a few percent too high at worst, except that it counts
+     * the tombstones in deleted types until {@link #collectGarbage}.
+     */
+    public long encodedBytes() {
+        return COUNTS_BYTES + outline().pages().encodedBytes();
     }
 
-    /** What a memory budget counts: that, and the heap of its client ids. */
+    /** The part of {@link #encodedBytes} that only marks where deleted content was. No edit makes it smaller. */
+    public long tombstoneBytes() {
+        return outline().pages().tombstoneBytes();
+    }
+
+    /** Drops the tombstones in deleted types now, which otherwise happens from time to time. It changes no content. */
+    public void collectGarbage() {
+        if (outline().garbage().isWaiting()) {
+            guarded(Integration::emptyDeletedTypes);
+        }
+    }
+
+    /** The heap that it holds, in constant time. */
     public long memoryBytes() {
-        return estimatedNativeBytes() + (long) outline.clientCount() * Cost.CLIENT_BYTES;
+        return outline().memoryBytes();
+    }
+
+    /**
+     * An estimate of the further heap that {@link #content}, {@link #structure}, {@link #prepare} or {@link #rebuilt} takes
+     * for the whole document, with the result. It makes one quick pass over the structs.
+     */
+    public long contentWorkBytes() {
+        long[] bytes = {(long) outline().keys().table().count() * CONTENT_WORK_BYTES};
+        outline().pages().visitAll(false, struct -> {
+            bytes[0] += struct.deleted() ? 0 : (long) CONTENT_WORK_FACTOR * struct.size();
+            if (!struct.isAtKey() && !struct.is(ContentKind.GC)) {
+                bytes[0] += CONTENT_WORK_BYTES + (struct.is(ContentKind.VALUE) ? struct.length() * 96L : 0);
+            }
+            bytes[0] += struct.isType() ? CONTENT_WORK_BYTES : 0;
+        });
+        return bytes[0];
     }
 
     /** A root text's characters, without formatting and embeds. */
     public String text(String root) {
-        byte[] text = call(Yrs::text, path(root));
-        outline.textSizes().measured(root, text.length);
-        return new String(text, UTF_8);
+        StringBuilder text = new StringBuilder();
+        Structure list = structure(place -> place.depth() == 0 && place.root().equals(root));
+        for (Item item : list.root(root).list()) {
+            if (item.payload() instanceof Item.Letters letters) {
+                text.append(letters.text());
+            }
+        }
+        return text.toString();
     }
 
-    /** A bound on the UTF-8 size of {@link #text}, in constant time. It is exact for ASCII, and after each reading. */
-    public long textBytesAtMost(String root) {
-        requireUsable();
-        return outline.textSizes().atMost(root);
+    /** The UTF-8 size of {@link #text}, in constant time. */
+    public long textBytes(String root) {
+        return outline().textSizes().of(root).bytes();
+    }
+
+    /** The length of {@link #text} in UTF-16 units, in constant time. */
+    public long textLength(String root) {
+        return outline().textSizes().of(root).length();
     }
 
     /** What a root map's entry holds now, or null if nothing. It reads none of the content. */
     public @Nullable ContentKind kindAt(String root, String key) {
-        Lib0Reader in = new Lib0Reader(call(Yrs::kind, path(root, key)));
-        return in.hasRemaining() ? ContentKind.read(in.readByte(), in) : null;
+        Stored entry = outline().entry(root, key);
+        return entry == null ? null : entry.header().kind();
     }
 
-    /** The keys of a root map, with those that were removed. The cost follows the whole document. */
+    /** The keys of a root map, with those that were removed. It makes one quick pass over the structs. */
     public Set<String> keysEverSet(String root) {
-        requireUsable();
-        return outline.keysEverSet(root);
+        return outline().keysEverSet(root);
     }
 
     /** Every root that has live content, by name. A root's type is not encoded, so it is inferred from what it holds. */
     public Map<String, Content> content() {
-        ContentReader reader = read();
-        Map<String, Content> roots = reader.readRoots();
-        return Collections.unmodifiableMap(
-                reader.wasWhole() ? roots : structure().content());
+        return Collections.unmodifiableMap(structure().content());
     }
 
     /** One root. With nothing live in it, nothing tells its type, and it reads as an empty map. */
     public Content content(String root) {
-        ContentReader reader = read(root);
-        Content content = Objects.requireNonNullElse(reader.readIfPresent(), SharedMap.EMPTY);
-        return reader.wasWhole() ? content : structure(root::equals).root(root).content();
+        return structure(place -> place.root().equals(root)).root(root).content();
     }
 
     /** The entries or attributes of a root, whatever else it holds. */
@@ -208,19 +263,19 @@ public final class Replica implements AutoCloseable {
         return SharedNode.of(content(root)).attributes();
     }
 
-    /** One entry of a root map. The cost follows the entry, unless a list in it mixes characters and plain values. */
+    /** One entry of a root map. The cost follows the entry, unless that is a shared type, whose structs must be searched for. */
     public @Nullable Content entry(String root, String key) {
-        ContentReader reader = read(root, key);
-        Content content = reader.readIfPresent();
-        return reader.wasWhole()
-                ? content
-                : Branch.contentOf(
-                        requireNonNull(structure(root::equals).root(root).entry(key)));
+        Stored entry = outline().entry(root, key);
+        if (entry == null || !entry.isType()) {
+            return entry == null ? null : Branch.leavesOf(entry.struct()).getLast();
+        }
+        Structure structure = structure(place -> place.isEntry(root, key) || place.isInside(root, key));
+        return Branch.contentOf(requireNonNull(structure.root(root).entry(key)));
     }
 
     /** The document as it is now, with its ids, for {@link Draft#restore}. */
     public Structure structure() {
-        return structure(root -> true);
+        return structure(place -> true);
     }
 
     /**
@@ -230,7 +285,8 @@ public final class Replica implements AutoCloseable {
      * @throws InexactContentException if the edit would have to guess
      */
     public Update prepare(Draft draft) {
-        SmallestEdit edit = new SmallestEdit(structure(draft::names), outline.freshClient(ThreadLocalRandom.current()));
+        SmallestEdit edit = new SmallestEdit(
+                structure(place -> draft.names(place.root())), outline().freshClient(ThreadLocalRandom.current()));
         draft.applyTo(edit);
         return edit.finish();
     }
@@ -240,72 +296,41 @@ public final class Replica implements AutoCloseable {
      * Empty if the copy would lose formats, or if {@code root} is no map.
      */
     public Optional<Update> rebuilt(String root, String key, String value, RandomGenerator random) {
-        ContentReader reader = read();
-        Map<String, Content> roots = reader.readRoots();
-        boolean leftOutFormats = reader.leftOutFormats();
-        if (!reader.wasWhole()) {
-            Structure structure = structure();
-            roots = structure.content();
-            leftOutFormats = structure.formats().isExceeded();
-        }
-        if (leftOutFormats || !(roots.getOrDefault(root, SharedMap.EMPTY) instanceof SharedMap map)) {
+        Structure structure = structure();
+        Map<String, Content> roots = structure.content();
+        if (structure.formats().isExceeded() || !(roots.getOrDefault(root, SharedMap.EMPTY) instanceof SharedMap map)) {
             return Optional.empty();
         }
         Map<String, Content> entries = new HashMap<>(map.entries());
         entries.put(key, Value.of(value));
         roots.put(root, new SharedMap(entries));
-        ContentWriter writer = new ContentWriter(outline.freshClient(random));
+        ContentWriter writer = new ContentWriter(outline().freshClient(random));
         roots.forEach(writer::root);
         return Optional.of(writer.finish());
     }
 
+    /** Lets go of its memory, since a timer can keep an ended board reachable for minutes. */
     @Override
     public void close() {
-        long closing = document;
-        document = 0;
-        if (closing != 0) {
-            Yrs.free(closing);
-            // A timer can keep an ended board reachable for minutes.
-            outline.clear();
-        }
+        outline = null;
     }
 
-    private Structure structure(Predicate<String> roots) {
-        return new Structure(state(), outline, roots);
+    private Structure structure(Predicate<Place> wanted) {
+        return new Structure(outline(), stateVector(), wanted);
     }
 
-    private ContentReader read(String... names) {
-        return new ContentReader(call(Yrs::read, path(names)));
+    private DeleteSet integrate(Change change) {
+        stateVector.clear();
+        return guarded(integration -> integration.apply(change));
     }
 
-    private static byte[] path(String... names) {
-        Lib0Writer out = new Lib0Writer();
-        for (String name : names) {
-            out.writeVarString(name);
-        }
-        return out.toByteArray();
-    }
-
-    private byte[] call(NativeCall function, byte[] request) {
-        requireUsable();
+    private DeleteSet guarded(Function<Integration, DeleteSet> work) {
+        Integration integration = new Integration(outline());
         try {
-            return function.call(document, request);
+            return work.apply(integration);
         } catch (RuntimeException | Error e) {
-            throw fail(e);
-        }
-    }
-
-    private EngineException fail(Throwable cause) {
-        failure = cause;
-        return new EngineException("The CRDT engine failed", cause);
-    }
-
-    private void requireUsable() {
-        if (document == 0) {
-            throw new IllegalStateException("The replica is closed");
-        }
-        if (failure != null) {
-            throw new EngineException("The CRDT engine failed earlier", failure);
+            failure = e;
+            throw new EngineException("The CRDT engine failed", e);
         }
     }
 }

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The place and kind of consecutive clocks of one client, in twelve bytes a run. It only ever grows at the end. */
+/** The place and kind of consecutive clocks of one client in an update, in twelve bytes a run. */
 final class Runs {
 
     interface Visitor {
@@ -39,13 +39,6 @@ final class Runs {
         end = until;
     }
 
-    void append(Runs next) {
-        reserve(next.count);
-        for (int i = 0; i < next.count; i++) {
-            append(next.endOf(i), next.places[i], next.kinds[i]);
-        }
-    }
-
     /** The run that holds a clock, or -1 before the first. */
     int indexOf(int clock) {
         int found = Arrays.binarySearch(starts, 0, count, clock);
@@ -71,22 +64,24 @@ final class Runs {
         return false;
     }
 
-    /** Visits the parts of runs that lie in {@code ranges} and before the clock {@code limit}. */
-    void visit(Ranges ranges, int limit, Visitor visitor) {
+    void visitAll(Visitor visitor) {
+        for (int i = 0; i < count; i++) {
+            visitor.visit(starts[i], endOf(i), places[i], kinds[i]);
+        }
+    }
+
+    /** Visits the parts of runs that lie in {@code ranges}. */
+    void visit(Ranges ranges, Visitor visitor) {
         for (int range = 0; range < ranges.count(); range++) {
             int from = ranges.start(range);
-            int to = Math.min(ranges.end(range), Math.min(limit, end));
+            int to = Math.min(ranges.end(range), end);
             for (int i = Math.max(0, indexOf(from)); from < to && i < count && starts[i] < to; i++) {
                 visitor.visit(Math.max(from, starts[i]), Math.min(to, endOf(i)), places[i], kinds[i]);
             }
         }
     }
 
-    int start(int index) {
-        return starts[index];
-    }
-
-    int endOf(int index) {
+    private int endOf(int index) {
         return index + 1 < count ? starts[index + 1] : end;
     }
 

@@ -4,6 +4,7 @@ import io.elysion.realtime.shared.wire.Lib0Reader;
 import io.elysion.realtime.shared.wire.Lib0Writer;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,16 +68,25 @@ record Section(long client, byte[] bytes, int[] offsets, int[] clocks) {
         return new Lib0Reader(bytes, offsets[index]);
     }
 
+    Struct struct(int index) {
+        return Struct.read(new Id(client, clocks[index]), length(index), bytes, offsets[index], offsets[index + 1]);
+    }
+
+    /** The struct that holds a clock. */
+    int indexOf(int clock) {
+        int found = Arrays.binarySearch(clocks, clock);
+        return found >= 0 ? found : -found - 2;
+    }
+
     /** What lies at and after {@code clock}, which is before the end. */
     Section from(int clock) {
         if (clock <= start()) {
             return this;
         }
-        int found = Arrays.binarySearch(clocks, clock);
-        int index = found >= 0 ? found : -found - 2;
+        int index = indexOf(clock);
         int[] restOffsets = Arrays.copyOfRange(offsets, index, offsets.length);
         int[] restClocks = Arrays.copyOfRange(clocks, index, clocks.length);
-        if (found >= 0) {
+        if (clocks[index] == clock) {
             return new Section(client, bytes, restOffsets, restClocks);
         }
         byte[] rest = tail(index, clock)
@@ -90,22 +100,6 @@ record Section(long client, byte[] bytes, int[] offsets, int[] clocks) {
 
     /** The tail of a struct follows the clock before it, wherever its head claims to be. */
     private Lib0Writer tail(int index, int clock) {
-        int known = clock - clocks[index];
-        int rest = length(index) - known;
-        Lib0Reader in = reader(index);
-        Header whole = Header.read(in);
-        boolean placed = whole.kind() != ContentKind.GC && whole.kind() != ContentKind.SKIP;
-        Header header =
-                placed ? new Header(whole.kind(), new Id(client, clock - 1), whole.right(), null, null, null) : whole;
-        Lib0Writer out = header.write(new Lib0Writer());
-        return switch (header.kind()) {
-            case STRING -> out.writeVarString(in.readVarString().substring(known));
-            case VALUE -> {
-                in.readCount();
-                ContentScanner.skipValues(in, known);
-                yield out.writeVarUint(rest).writeBytes(bytes, in.position(), offsets[index + 1]);
-            }
-            default -> out.writeVarUint(rest);
-        };
+        return Struct.write(List.of(struct(index).slice(clock, Integer.MAX_VALUE)), new Lib0Writer());
     }
 }

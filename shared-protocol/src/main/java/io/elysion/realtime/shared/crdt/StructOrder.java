@@ -9,10 +9,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Puts the structs of one list, or of one map key, into the order that Yjs gives them (the YATA algorithm). yrs knows
- * that order too, but offers no way to read it with ids and tombstones.
- */
+/** Puts the structs of one list into the order that Yjs gives them (the YATA algorithm). */
 final class StructOrder {
 
     /** A struct, or the part of one that starts where another struct names a neighbour. */
@@ -20,10 +17,7 @@ final class StructOrder {
         final Id id;
         final @Nullable Id leftId;
         final @Nullable Id rightId;
-        /** Null unless this is the struct's first part. */
-        final @Nullable Struct struct;
-
-        int length;
+        Struct struct;
         boolean placed;
 
         @Nullable
@@ -44,29 +38,27 @@ final class StructOrder {
 
         int rank;
 
-        Part(Id id, int length, @Nullable Id leftId, @Nullable Id rightId, @Nullable Struct struct) {
-            this.id = id;
-            this.length = length;
-            this.leftId = leftId;
-            this.rightId = rightId;
+        Part(Struct struct) {
+            this.id = struct.id();
+            this.leftId = struct.header().left();
+            this.rightId = struct.header().right();
             this.struct = struct;
         }
     }
 
     private final NavigableMap<Id, Part> parts = new TreeMap<>();
-    private final Part head = new Part(new Id(0, 0), 0, null, null, null);
+    private final Part head = new Part(new Struct(new Id(0, 0), Header.GC, 0, new byte[0], 0, 0));
 
     private StructOrder() {}
 
-    /** The structs must come from one state that yrs wrote, where nothing lies between the clocks of a struct. */
+    /** A struct is cut wherever another names a neighbour inside it. */
     static List<Struct> of(List<Struct> structs) {
         return structs.size() < 2 ? structs : new StructOrder().sort(structs);
     }
 
     private List<Struct> sort(List<Struct> structs) {
         for (Struct struct : structs) {
-            Header header = Header.read(struct.reader());
-            parts.put(struct.id(), new Part(struct.id(), struct.length(), header.left(), header.right(), struct));
+            parts.put(struct.id(), new Part(struct));
         }
         for (Part part : List.copyOf(parts.values())) {
             if (part.leftId != null) {
@@ -82,9 +74,7 @@ final class StructOrder {
 
         List<Struct> sorted = new ArrayList<>(structs.size());
         for (Part part = head.next; part != null; part = part.next) {
-            if (part.struct != null) {
-                sorted.add(part.struct);
-            }
+            sorted.add(part.struct);
         }
         return sorted;
     }
@@ -92,16 +82,16 @@ final class StructOrder {
     private void splitBefore(Id id) {
         Part part = holding(id);
         if (part != null && !part.id.equals(id)) {
-            int kept = id.clock() - part.id.clock();
-            parts.put(id, new Part(id, part.length - kept, id.plus(-1), part.rightId, null));
-            part.length = kept;
+            Struct.Halves halves = part.struct.cut(id.clock() - part.id.clock());
+            parts.put(id, new Part(halves.tail()));
+            part.struct = halves.head();
         }
     }
 
     private @Nullable Part holding(Id id) {
         Map.Entry<Id, Part> found = parts.floorEntry(id);
         Part part = found == null ? null : found.getValue();
-        return part != null && part.id.client() == id.client() && id.clock() - part.id.clock() < part.length
+        return part != null && part.id.client() == id.client() && id.clock() - part.id.clock() < part.struct.length()
                 ? part
                 : null;
     }

@@ -1,19 +1,18 @@
 package io.elysion.realtime.shared.crdt;
 
-import static java.util.Objects.requireNonNull;
-
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
 /**
- * A document at one moment, with the Yjs id of everything in it. It is read from the document's state, lives on the heap,
- * and stays valid after its replica has changed or closed. One thread uses it at a time.
+ * A document at one moment, with the Yjs id of everything in it. It shares the document's pages, which
+ * never change, and so stays valid after its replica has changed or closed. One thread uses it at a time.
  */
 public final class Structure {
 
@@ -22,23 +21,26 @@ public final class Structure {
     private final TextRuns.FormatBudget formats = new TextRuns.FormatBudget();
     private final StateVector clocks;
 
-    Structure(Update state, Outline outline, Predicate<String> wantedRoots) {
-        clocks = outline.stateVector();
-        for (Section section : state.parts().sections().values()) {
-            Runs runs = requireNonNull(outline.runs(section.client()));
-            for (int i = 0; i < section.count(); i++) {
-                Id id = new Id(section.client(), section.clocks()[i]);
-                Place place = runs.place(runs.indexOf(id.clock()));
-                ContentKind kind = Header.read(section.reader(i)).kind();
-                if (kind != ContentKind.GC && place != null && wantedRoots.test(place.root())) {
+    Structure(Outline outline, StateVector clocks, Predicate<Place> wanted) {
+        this.clocks = clocks;
+        Places places = new Places(outline.pages());
+        PrimitiveIterator.OfLong lasts = outline.keys().lasts().iterator();
+        long[] nextLast = {lasts.hasNext() ? lasts.nextLong() : Long.MAX_VALUE};
+        outline.pages().visitAll(false, struct -> {
+            boolean holdsLast = nextLast[0] < struct.end();
+            if (holdsLast) {
+                nextLast[0] = lasts.hasNext() ? lasts.nextLong() : Long.MAX_VALUE;
+            }
+            if (struct.isAtKey() ? holdsLast : !struct.is(ContentKind.GC)) {
+                Place place = places.of(struct);
+                if (wanted.test(place)) {
                     Branch parent = place.owner() == null
                             ? roots.computeIfAbsent(place.root(), this::emptyRoot)
                             : nested(place.owner());
-                    parent.add(
-                            place.key(), new Struct(section, i, kind == ContentKind.DELETED || outline.isDeleted(id)));
+                    parent.add(place.key(), Branch.visiblePartOf(struct));
                 }
             }
-        }
+        });
     }
 
     /** Every root that was ever written to, in order. */

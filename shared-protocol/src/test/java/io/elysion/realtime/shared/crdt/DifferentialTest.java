@@ -10,13 +10,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
@@ -99,9 +102,9 @@ class DifferentialTest {
                 List<String> writes = new ArrayList<>();
                 List<String> deletions = new ArrayList<>();
                 if (replica.inspect(update) instanceof Change change) {
-                    replica.apply(change);
                     change.writes().forEach(w -> describe(w.client(), w.clock(), w.length(), w.place(), writes));
                     change.deletions().forEach(d -> describe(d.client(), d.clock(), d.length(), d.place(), deletions));
+                    replica.apply(change);
                 }
                 JsonNode expected = effects.next();
                 assertThat(writes).containsExactlyInAnyOrderElementsOf(strings(expected.get("writes")));
@@ -117,8 +120,10 @@ class DifferentialTest {
         try (Replica replica = new Replica()) {
             for (Update update : log) {
                 replica.merge(update);
-                assertThat(replica.textBytesAtMost("text"))
-                        .isGreaterThanOrEqualTo(replica.text("text").getBytes(UTF_8).length);
+                assertThat(replica.textBytes("text"))
+                        .isEqualTo(replica.text("text").getBytes(UTF_8).length);
+                assertThat(replica.textLength("text"))
+                        .isEqualTo(replica.text("text").length());
             }
             assertThat(ContentView.of(replica.content())).isEqualTo(Yjs.view("content", log));
         }
@@ -146,6 +151,93 @@ class DifferentialTest {
                 assertThat(copy.content()).isEqualTo(expected);
             }
         }
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void eachChangeDeletesExactlyWhatYjsDeletes(int seed) {
+        assertDeletesAsYjs(Yjs.log(seed));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void contestedKeysEndAsInYjsOneByOneMergedAndAcrossALoad(int seed) {
+        List<Update> log = Yjs.updates(Yjs.ask("contestedKeys", seed));
+        assertDeletesAsYjs(log);
+
+        List<Update> thirds = IntStream.range(0, 3)
+                .mapToObj(third -> log.subList(third * log.size() / 3, (third + 1) * log.size() / 3))
+                .map(part -> Update.scan(Yjs.view("merged", part).binaryValue()))
+                .toList();
+        assertDeletesAsYjs(thirds);
+
+        Replica loaded = Replica.load(Replica.load(thirds.getFirst()).state());
+        log.forEach(loaded::merge);
+        assertThat(ContentView.of(loaded.content())).isEqualTo(Yjs.view("content", log));
+    }
+
+    @Test
+    void everySecondOfManyRowsIsDeletedInOneUpdate() {
+        List<Update> log = Yjs.updates(Yjs.ask("everySecondRow", 25_000));
+        Replica replica = new Replica();
+
+        log.forEach(replica::merge);
+
+        assertThat(replica.content("array").toJson()).hasSize(12_500);
+        assertThat(Yjs.view("json", List.of(replica.state()))
+                        .at("/array/12499/row")
+                        .intValue())
+                .isEqualTo(24_998);
+    }
+
+    /** Also checks that a state holds no deleted content, and is no larger than Yjs's or than was foretold. */
+    private static void assertDeletesAsYjs(List<Update> log) {
+        Iterator<JsonNode> expected = Yjs.view("deletedAfterEach", log).iterator();
+        Replica replica = new Replica();
+        Set<Id> before = Set.of();
+        for (Update update : log) {
+            Set<Id> after = idsOf(expected.next());
+            Set<Id> fresh = new HashSet<>(after);
+            fresh.removeAll(before);
+            Update changed = replica.merge(update);
+            assertThat(changed == null ? Set.of() : deletedBy(changed)).isEqualTo(fresh);
+            before = after;
+        }
+        long foretold = replica.encodedBytes();
+        Update state = replica.state();
+        assertThat(idsOf(Yjs.view("deleteSets", List.of(state)).get(0))).isEqualTo(before);
+        assertThat(DeletedContent.bytesIn(state, state.parts().deletes())).isZero();
+        assertThat((long) state.size())
+                .isLessThanOrEqualTo(foretold)
+                .isLessThanOrEqualTo(Yjs.view("state", log).binaryValue().length);
+        assertThat(Yjs.view("clocks", List.of(state))).isEqualTo(Yjs.view("clocks", log));
+    }
+
+    /** A struct that arrives as garbage is deleted without being listed. */
+    private static Set<Id> deletedBy(Update change) {
+        Set<Id> ids = new HashSet<>();
+        change.parts().deletes().byClient().forEach((client, ranges) -> {
+            for (int i = 0; i < ranges.count(); i++) {
+                addIds(client, ranges.start(i), ranges.end(i) - ranges.start(i), ids);
+            }
+        });
+        for (Section section : change.parts().sections().values()) {
+            IntStream.range(0, section.count())
+                    .filter(i -> section.struct(i).kind() == ContentKind.GC)
+                    .forEach(i -> addIds(section.client(), section.clocks()[i], section.length(i), ids));
+        }
+        return ids;
+    }
+
+    private static Set<Id> idsOf(JsonNode ranges) {
+        Set<Id> ids = new HashSet<>();
+        ranges.forEach(range -> addIds(
+                range.get(0).longValue(), range.get(1).intValue(), range.get(2).intValue(), ids));
+        return ids;
+    }
+
+    private static void addIds(long client, int start, int length, Set<Id> ids) {
+        IntStream.range(start, start + length).forEach(clock -> ids.add(new Id(client, clock)));
     }
 
     private static void describe(long client, int clock, int length, Place place, List<String> into) {

@@ -85,16 +85,15 @@ class ReplicaTest {
     }
 
     @Test
-    void aTextsSizeBoundIsExactForAsciiAndAfterEachReading() {
+    void aTextsSizeIsKnownWithoutReadingIt() {
         replica.merge(struct(1, 0, STRING, IN_ROOT, "file", "hello"));
         replica.merge(deletion(1, 0, 2));
-        assertThat(replica.textBytesAtMost("file")).isEqualTo(3);
+        assertThat(replica.textBytes("file")).isEqualTo(3);
 
         replica.merge(struct(1, 5, LEFT | STRING, 1, 4, "中文"));
         replica.merge(deletion(1, 5, 1));
-        assertThat(replica.textBytesAtMost("file")).isGreaterThan(6);
         assertThat(replica.text("file")).isEqualTo("llo文");
-        assertThat(replica.textBytesAtMost("file")).isEqualTo(6);
+        assertThat(replica.textBytes("file")).isEqualTo(6);
     }
 
     @Test
@@ -189,31 +188,10 @@ class ReplicaTest {
     }
 
     @Test
-    void closingFreesTheNativeMemoryThatWasCounted() {
-        Update state = new Update(Yjs.view("state", Yjs.log(1)).binaryValue());
-        Replica.load(state).close();
-        long before = Replica.nativeBytesInUse();
+    void aClosedReplicaCannotBeUsed() {
+        replica.close();
 
-        Replica loaded = Replica.load(state);
-        assertThat(loaded.estimatedNativeBytes())
-                .isGreaterThan(state.size())
-                .isEqualTo(Replica.nativeBytesInUse() - before);
-        loaded.prepare(new Draft().set("map", "a", loaded.content("map")));
-        loaded.close();
-        loaded.close();
-
-        assertThat(Replica.nativeBytesInUse()).isEqualTo(before);
-        assertThatThrownBy(loaded::state).isInstanceOf(IllegalStateException.class);
-    }
-
-    @Test
-    void aFailureInsideYrsIsAnExceptionAndNotACrash() {
-        long document = Yrs.create();
-        byte[] parentIsNoType =
-                bytes(1, 2, 1, 0, STRING, IN_ROOT, "text", "a", STRING, IN_TYPE, 1, 0, "b", NO_DELETIONS);
-        assertThatThrownBy(() -> Yrs.apply(document, parentIsNoType)).isInstanceOf(RuntimeException.class);
-        assertThatThrownBy(() -> Yrs.diff(document, bytes(0))).isInstanceOf(RuntimeException.class);
-        Yrs.free(document);
+        assertThatThrownBy(replica::state).isInstanceOf(IllegalStateException.class);
     }
 
     @ParameterizedTest(name = "gc {0}")
@@ -228,7 +206,7 @@ class ReplicaTest {
         try (Replica rebuilt = Replica.load(
                 replica.rebuilt("meta", "generation", "second", new Random(1)).orElseThrow())) {
             assertThat(rebuilt.content("elements")).isEqualTo(replica.content("elements"));
-            assertThat(rebuilt.estimatedNativeBytes()).isLessThan(replica.estimatedNativeBytes() / 10);
+            assertThat(rebuilt.memoryBytes()).isLessThan(replica.memoryBytes() / 10);
         }
     }
 

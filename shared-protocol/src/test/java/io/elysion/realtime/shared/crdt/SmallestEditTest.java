@@ -184,12 +184,14 @@ class SmallestEditTest {
         become(new SharedArray(
                 IntStream.range(0, 100_000).mapToObj(SmallestEditTest::number).toList()));
         Content wanted = new SharedArray(IntStream.range(0, 100_000)
-                .mapToObj(i -> number(i % 10 == 0 ? -i : i))
+                .mapToObj(i -> number(i % 4 == 0 ? -i : i))
                 .toList());
 
         Change change = (Change) live.inspect(live.prepare(new Draft().replace(ROOT, wanted)));
 
-        assertThat(change.cost().takesTooLong(live.memoryBytes())).isFalse();
+        assertThat(change.deletes().byClient().values())
+                .singleElement()
+                .satisfies(ranges -> assertThat(ranges.count()).isLessThan(17_000));
     }
 
     @Test
