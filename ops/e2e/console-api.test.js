@@ -252,6 +252,13 @@ test('a silent node is listed until another starts in its place, and only a sile
   assert.equal((await api.request('POST', 'fleet/forget', { node: running.id })).status, 409);
   const fleet = await api.post('fleet/forget', { node: 'projection:elsewhere:3000' });
   assert.deepEqual(silentIn(fleet), []);
+
+  // Rebuilds would wait for a node that served clients, so one that was replaced is dropped.
+  const report = JSON.stringify({ name: running.name, role: 'all', startedAt: new Date(0) });
+  const nodes = 'elysion:{fleet}:nodes';
+  await cluster.redis.command('ZADD', nodes, `${Date.now() - 1_800_000}`, 'command:crashed');
+  await cluster.redis.command('HSET', 'elysion:{fleet}:reports', 'command:crashed', report);
+  await until(async () => !(await cluster.redis.command('ZSCORE', nodes, 'command:crashed')));
 });
 
 test('a damaged entry shows with its board and number', async (board) => {

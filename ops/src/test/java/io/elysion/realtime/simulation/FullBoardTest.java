@@ -122,7 +122,16 @@ class FullBoardTest extends Stepped {
     }
 
     @Test
-    void aCopyWhoseAnswerWasLostStillEndsThePause() {
+    void aCopyThatTheStoreRefusedIsOfferedAgainThoughTheBoardIsTheSame() {
+fill(20);
+until(() -> world.redis.log.of(board).seal != null);
+inject(Fault.STORE_REFUSES, saver, ofSeconds(1));
+
+assertThat(until(() -> bob.lastCloseCode == STALE_COPY)).isBetween(ofSeconds(5), ofSeconds(15));
+}
+
+@Test
+void aCopyWhoseAnswerWasLostStillEndsThePause() {
         fill(20);
         until(() -> world.redis.log.of(board).seal != null);
         inject(Fault.STORE_LOSES_REPLIES, saver, ofMillis(200));

@@ -23,7 +23,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The fleet's last hour. It is kept in Redis, so every console shows the same, and whichever node is first samples. */
+/** The fleet's last hour. It is kept in Redis, so every console shows the same, and whichever node is first samples.
+ * That node also tidies the list of nodes. */
 public final class Trend implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Trend.class);
 
@@ -58,7 +59,7 @@ public final class Trend implements AutoCloseable {
             SetArgs unlessTaken = SetArgs.Builder.nx().px(EVERY.minusMillis(100));
             if ("OK".equals(Futures.await(redis.call(commands -> commands.set(TURN, new byte[0], unlessTaken))))) {
                 sample();
-            }
+Nodes.forgetRestarted(reports); }
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Missed a sample");
         }

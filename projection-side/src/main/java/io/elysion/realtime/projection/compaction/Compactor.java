@@ -231,9 +231,7 @@ public final class Compactor {
                 return new Outcome(LogLifecycle.Compaction.REBUILT, sizes + ".");
             }
             Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
-            return result instanceof SaveResult.Refused refused
-                    ? noGain("The store refused the copy: " + refused.reason())
-                    : skipped("The stored document changed meanwhile.");
+            return skipped(result instanceof SaveResult.Refused refused ? "The store refused the copy: " + refused.reason() : "The stored document changed meanwhile.");
         }
 
         /** Lets the board's edits go on, if they are still held. */

@@ -20,7 +20,7 @@ if compaction_considered == 'true' then
   -- If the projector dies before it has said how its try ended, the next begins after this time.
   local LONGEST_TRY_MS = 120000
   redis.call('HSET', HEAD, 'compactAfter', NOW + LONGEST_TRY_MS)
-  redis.call('HDEL', HEAD, 'full')
+  if redis.call('HDEL', HEAD, 'full') == 0 then redis.call('HDEL', HEAD, 'fullSize') end
   -- If someone has come back meanwhile, an operator's wish waits for them to leave.
   if not is_leased() and redis.call('HDEL', HEAD, 'compactAsked') == 1 then
     redis.call('HSET', HEAD, 'orderState', 'RUNNING', 'orderAt', NOW)
