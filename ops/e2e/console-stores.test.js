@@ -7,7 +7,7 @@ import { Cluster } from './support/cluster.js';
 import { consoleApi, operatorToken } from './support/console.js';
 import { alerted, boardPath, button, consoleTests, region, shows } from './support/console-page.js';
 import { docOf, elementIds } from './support/documents.js';
-import { until } from './support/eventually.js';
+import { eventually, until } from './support/eventually.js';
 import { startPostgres } from './support/postgres.js';
 import { secrets } from './support/tokens.js';
 
@@ -157,7 +157,12 @@ function testsWith(startStore) {
     await until(() => elementIds(store.stored(forgotten)).length);
     const kept = cluster.board();
     const [cy] = await Promise.all([kept.join(node), board.join(node)]);
-    await consoleApi(node.consoleUrl, token).post('board/compact', { board: `yjs/${kept.id}` });
+    const api = consoleApi(node.consoleUrl, token);
+    // An earlier test had a board served without its log, after which rebuilds wait for a moment.
+    await eventually(async () => {
+      await cluster.redis.command('DEL', 'elysion:{fleet}:recovering');
+      await api.post('board/compact', { board: `yjs/${kept.id}` });
+    });
     const snapshot = await cluster.redis.snapshot();
     const [fleet, page] = await Promise.all([open('/'), open(boardPath(board))]);
     await button(page, 'Compact when idle').click();
@@ -172,7 +177,6 @@ function testsWith(startStore) {
     // A node that is still cut off.
     await cluster.redis.command('ZADD', 'elysion:{fleet}:nodes', `${Date.now()}`, 'command:away');
     await until(async () => {
-      const api = consoleApi(node.consoleUrl, token);
       const status = await api.get('board', { board: `yjs/${board.id}` }).catch(() => undefined);
       return Date.parse(status?.compaction.pausedUntil) > Date.now() + 600_000;
     });
