@@ -123,15 +123,15 @@ class FullBoardTest extends Stepped {
 
     @Test
     void aCopyThatTheStoreRefusedIsOfferedAgainThoughTheBoardIsTheSame() {
-fill(20);
-until(() -> world.redis.log.of(board).seal != null);
-inject(Fault.STORE_REFUSES, saver, ofSeconds(1));
+        fill(20);
+        until(() -> world.redis.log.of(board).seal != null);
+        inject(Fault.STORE_REFUSES, saver, ofSeconds(1));
 
-assertThat(until(() -> bob.lastCloseCode == STALE_COPY)).isBetween(ofSeconds(5), ofSeconds(15));
-}
+        assertThat(until(() -> bob.lastCloseCode == STALE_COPY)).isBetween(ofSeconds(5), ofSeconds(15));
+    }
 
-@Test
-void aCopyWhoseAnswerWasLostStillEndsThePause() {
+    @Test
+    void aCopyWhoseAnswerWasLostStillEndsThePause() {
         fill(20);
         until(() -> world.redis.log.of(board).seal != null);
         inject(Fault.STORE_LOSES_REPLIES, saver, ofMillis(200));

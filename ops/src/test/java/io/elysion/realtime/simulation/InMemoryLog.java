@@ -471,8 +471,8 @@ final class InMemoryLog {
         clearFailures(log);
         if (folded.compactionWanted()) {
             log.compactAfter = now().plus(Duration.ofMinutes(2));
-log.fullSize = log.isFull ? log.fullSize : 0;
-log.isFull = false;
+            log.fullSize = log.isFull ? log.fullSize : 0;
+            log.isFull = false;
             log.compactAsked &= isLeased(log);
         }
         log.unsavedSince = isAll ? null : log.entries.get(number + 1).at();

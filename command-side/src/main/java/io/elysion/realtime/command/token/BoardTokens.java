@@ -12,7 +12,6 @@ import io.lettuce.core.SetArgs;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +19,6 @@ import org.slf4j.LoggerFactory;
 public final class BoardTokens {
     private static final RareWarning unchecked = new RareWarning(LoggerFactory.getLogger(BoardTokens.class));
     private static final String SPENT = "elysion:wsjti:";
-    
 
     private final SignedTokens tokens;
     private final Redis redis;
@@ -64,7 +62,6 @@ public final class BoardTokens {
         return redis.call(commands -> commands.set(
                         SPENT + id, "1".getBytes(UTF_8), SetArgs.Builder.nx().ex(seconds)))
                 .thenApply("OK"::equals)
-                
                 .exceptionally(failure -> {
                     unchecked.next().log("A token was admitted without the check for reuse: Redis did not answer");
                     return true;

@@ -21,13 +21,15 @@ record Nodes(List<Member> all) {
     }
 
     /** Rebuilds wait for a silent node, so one that is known to be gone is dropped from the fleet. */
-static void forgetRestarted(FleetReports reports) {
-List<Member> members = Futures.await(reports.members());
-Instant now = Instant.now();
-members.stream().filter(member -> member.servesClients() && wasRestarted(member, members, now)).forEach(member -> Futures.await(reports.forget(member.id())));
-}
+    static void forgetRestarted(FleetReports reports) {
+        List<Member> members = Futures.await(reports.members());
+        Instant now = Instant.now();
+        members.stream()
+                .filter(member -> member.servesClients() && wasRestarted(member, members, now))
+                .forEach(member -> Futures.await(reports.forget(member.id())));
+    }
 
-/** A silent node is known to be gone once another has started on its host and port. */
+    /** A silent node is known to be gone once another has started on its host and port. */
     private static boolean wasRestarted(Member member, List<Member> members, Instant now) {
         Instant heardAt = now.minus(member.age());
         return member.isSilent()

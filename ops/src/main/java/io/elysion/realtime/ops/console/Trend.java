@@ -59,7 +59,8 @@ public final class Trend implements AutoCloseable {
             SetArgs unlessTaken = SetArgs.Builder.nx().px(EVERY.minusMillis(100));
             if ("OK".equals(Futures.await(redis.call(commands -> commands.set(TURN, new byte[0], unlessTaken))))) {
                 sample();
-Nodes.forgetRestarted(reports); }
+                Nodes.forgetRestarted(reports);
+            }
         } catch (RedisUnavailableException e) {
             LOG.atDebug().addKeyValue("reason", e.getMessage()).log("Missed a sample");
         }

@@ -231,7 +231,10 @@ public final class Compactor {
                 return new Outcome(LogLifecycle.Compaction.REBUILT, sizes + ".");
             }
             Futures.await(lifecycle.unseal(board, generation, false, fold.version()));
-            return skipped(result instanceof SaveResult.Refused refused ? "The store refused the copy: " + refused.reason() : "The stored document changed meanwhile.");
+            return skipped(
+                    result instanceof SaveResult.Refused refused
+                            ? "The store refused the copy: " + refused.reason()
+                            : "The stored document changed meanwhile.");
         }
 
         /** Lets the board's edits go on, if they are still held. */
