@@ -81,7 +81,9 @@ describe('compaction', { concurrency: 3 }, () => {
       for (const canvas of [ann, bob]) canvas.doc.getMap('files').set(`file-${count++}`, {});
     }, 50);
 
-    const closes = await Promise.all([ann.closed(), bob.closed()]).finally(() => clearInterval(pen));
+    const closes = await Promise.all([ann.closed(), bob.closed()]).finally(() =>
+      clearInterval(pen),
+    );
 
     assert.deepEqual(closes, [STALE, STALE]);
     assert.ok(board.backend.state.length < LIMIT / 2);

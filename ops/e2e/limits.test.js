@@ -113,11 +113,11 @@ test('the console says so when an unsaved log is too large for it to read', asyn
   const api = consoleApi(node.consoleUrl, await operatorToken({ WS_TOKEN_SECRET }));
   const ann = await board.join(node);
   board.backend.faults.save = () => 503;
-  for (let n = 0; n < 16; n++) ann.draw('large', { text: `${n}`.padEnd(MiB) });
+  for (let n = 0; n < 36; n++) ann.draw('large', { text: `${n}`.padEnd(MiB) });
   await ann.roundTrip();
 
   const extent = await api.get('history', { board: `yjs/${board.id}` });
 
-  assert.ok(extent.last < 16);
+  assert.ok(extent.last < 36);
   assert.match(extent.gaps.at(-1).reason, /more memory than this process has/);
 });

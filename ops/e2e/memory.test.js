@@ -21,7 +21,8 @@ const { writer } = await cluster.startNodes({
 });
 const node = cluster.node('small', smallJvm);
 const WRITES = 350_000;
-const SHAPES = 700;
+const SHAPES = 3500;
+const CLIENT = 1_000_000_000;
 const MIB_FOR_CODE = 32;
 const SELECTION = 10;
 let wornState;
@@ -29,17 +30,21 @@ let wornState;
 const open = async (board, on = node) =>
   board.socket(on, { token: await boardToken(board.id) }).opened();
 
-/** Client 1 sets shape `n % SHAPES` to the text of `n`. Yjs would take longer to write it. */
+const valueOf = (n) => `${n}`.padEnd(n < WRITES - SHAPES ? 0 : 350);
+
+/** Sets shape `n % SHAPES`. Its last value is as large as an element. Yjs would take longer to write it. */
 function dragWrite(n) {
   const place =
-    n < SHAPES ? [0x28, ...bytes(1, 'elements', `shape-${n}`)] : [0xa8, ...bytes(1, n - SHAPES)];
-  return Uint8Array.of(...place, ...bytes(1, 119, `${n}`));
+    n < SHAPES
+      ? [0x28, ...bytes(1, 'elements', `shape-${n}`)]
+      : [0xa8, ...bytes(CLIENT, n - SHAPES)];
+  return Uint8Array.of(...place, ...bytes(1, 119, valueOf(n)));
 }
 
 /** One step of dragging a selection. */
 function drag(from) {
   const writes = times(SELECTION, (n) => dragWrite(from + n));
-  return frame('update', Buffer.concat([bytes(1, SELECTION, 1, from), ...writes, bytes(0)]));
+  return frame('update', Buffer.concat([bytes(1, SELECTION, CLIENT, from), ...writes, bytes(0)]));
 }
 
 /** Runs `work` while two people edit a small board, and requires that they were served. */
@@ -68,7 +73,7 @@ test('350,000 logged drag writes are opened cold and saved, while a small board 
     dragger.send(drag(n));
     if (n % 1000 === 0) await yieldToIo();
   }
-  assert.ok(await syncs(dragger, bytes(1, 1, WRITES)));
+  assert.ok(await syncs(dragger, bytes(1, CLIENT, WRITES)));
   assert.equal((await board.log.head()).last, WRITES / SELECTION);
   assert.equal(board.backend.state, undefined);
   await writer.kill();
@@ -77,33 +82,34 @@ test('350,000 logged drag writes are opened cold and saved, while a small board 
   const reader = await open(board);
   assert.ok(await besideASmallBoard(() => syncs(reader)));
   const shapes = docOf(reader.received('step2')[0]).getMap('elements');
-  assert.equal(shapes.get(`shape-${SHAPES - 1}`), `${WRITES - 1}`);
+  assert.equal(shapes.get(`shape-${SHAPES - 1}`), valueOf(WRITES - 1));
   wornState = await until(() => board.backend.state, 120_000);
-  assert.deepEqual(Y.encodeStateVectorFromUpdate(wornState), bytes(1, 1, WRITES));
+  assert.deepEqual(Y.encodeStateVectorFromUpdate(wornState), bytes(1, CLIENT, WRITES));
+  assert.ok(wornState.length > 4_600_000);
 });
 
-test('worn boards that do not fit together are refused with 1013, and each gets in later', async () => {
-  const boards = times(4, () => cluster.board());
+test('twelve worn boards are served and saved at once', async () => {
+  const boards = times(12, () => cluster.board());
   for (const board of boards) board.backend.store(wornState);
-  const sockets = await Promise.all(boards.map((board) => open(board)));
-  const synced = await besideASmallBoard(() => Promise.all(sockets.map((each) => syncs(each))));
-
-  assert.equal(synced.filter(Boolean).length, 1);
-  for (const socket of sockets.filter((_, n) => !synced[n])) {
-    assert.equal((await socket.closed()).code, 1013);
-  }
-  assert.ok((await hitsOf(node, 'node_memory')) >= 3);
-
-  for (const board of boards) board.discardClients();
-  for (const board of boards) {
-    await until(async () => {
+  // Twelve loads at one moment need more room than twelve boards, so a first try may be refused.
+  const join = (board) =>
+    until(async () => {
       const socket = await open(board);
-      socket.send(drag(WRITES));
-      return syncs(socket, bytes(1, 1, WRITES + SELECTION));
-    });
-    board.discardClients();
+      return (await syncs(socket)) && socket;
+    }, 60_000);
+  const sockets = await besideASmallBoard(() => Promise.all(boards.map(join)));
+
+  for (const from of [WRITES, WRITES + SELECTION]) {
+    const versions = boards.map((board) => board.backend.version);
+    for (const socket of sockets) socket.send(drag(from));
+    await until(() => boards.every((board, n) => board.backend.version > versions[n]), 60_000);
   }
-  await until(() => boards.every((board) => board.backend.version === 2), 60_000);
+
+  assert.ok(sockets.every((socket) => socket.isOpen));
+  assert.ok(
+    boards.every((board) => board.backend.state.includes(valueOf(WRITES + 2 * SELECTION - 1))),
+  );
+  for (const board of boards) board.discardClients();
 });
 
 test('forty boards of 7 MiB that are opened at once are all served in the end', async () => {
@@ -120,7 +126,7 @@ test('forty boards of 7 MiB that are opened at once are all served in the end', 
   await besideASmallBoard(() => Promise.all(times(40, () => visit(cluster.board()))));
 });
 
-test('a board of tiny structs is full long before its encoded size says so', async (board) => {
+test('an update of millions of structs is refused, and hundreds of thousands are saved', async (board) => {
   const tiny = (client, count) => {
     const tombstones = times(count, (n) => [0x21, 1, `${client}`, n.toString(36), 1]);
     return frame('update', bytes(1, count, client, 0, tombstones, 0));
@@ -137,29 +143,32 @@ test('a board of tiny structs is full long before its encoded size says so', asy
     return (await syncs(sender)) && sender;
   }, 60_000);
 
-  const taken = 11 - socket.received('boardFull').length;
-  assert.ok(taken > 3 && taken < 10, `${taken} updates were taken`);
-  assert.ok((await hitsOf(node, 'board_memory')) > 1);
-  await eventually(async () => assert.equal((await board.log.head()).saved, taken));
+  assert.equal(socket.received('boardFull').length, 1);
+  assert.ok((await hitsOf(node, 'board_memory')) > 0);
+  await eventually(async () => assert.equal((await board.log.head()).saved, updates.length));
 });
 
-test('millions of empty awareness states, and inserts that take too long, close their socket', async (board) => {
+test('millions of empty awareness states close their socket', async (board) => {
   const crowd = Buffer.concat([bytes(5_000_000), Buffer.alloc(15_000_000)]);
-  const rivals = bytes(
-    50_000,
-    times(50_000, (n) => [1, n, 0, 4, 1, 'text', 'x']),
-    0,
-  );
   const sockets = await Promise.all(times(8, () => open(board)));
   for (const socket of sockets) socket.send(frame('awareness', crowd));
   for (const socket of sockets) assert.ok([1007, 1013].includes((await socket.closed()).code));
 
-  for (const message of [frame('awareness', crowd), frame('update', rivals)]) {
-    const socket = await open(board);
-    socket.send(message);
-    assert.equal((await socket.closed()).code, 1007);
-  }
-  assert.equal(await hitsOf(node, 'update_effort'), 1);
+  const socket = await open(board);
+  socket.send(frame('awareness', crowd));
+  assert.equal((await socket.closed()).code, 1007);
+});
+
+test('50,000 inserts at one place are saved, while a small board goes on', async (board) => {
+  const rivals = times(50_000, (n) => [1, n, 0, 4, 1, 'text', 'x']);
+  const socket = await open(board);
+
+  await besideASmallBoard(async () => {
+    socket.send(frame('update', bytes(rivals.length, rivals, 0)));
+    await until(() => board.backend.state, 60_000);
+  });
+
+  assert.equal(Y.parseUpdateMeta(board.backend.state).to.size, rivals.length);
 });
 
 test('sockets that stop reading cannot queue more than the node has room for', async (board) => {

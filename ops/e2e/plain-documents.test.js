@@ -227,7 +227,10 @@ describe('plain documents', { concurrency: 3 }, () => {
     type(ann, 'Fits');
     type(ann, 'x'.repeat(200_000));
 
-    assert.deepEqual(await until(() => closure), { code: 4413, reason: 'The document is full' });
+    assert.deepEqual(await until(() => closure), {
+      code: 4413,
+      reason: 'The document is full: MAX_DOCUMENT_BYTES allows 100000 bytes',
+    });
     await holds(id, 'Fits');
   });
 });

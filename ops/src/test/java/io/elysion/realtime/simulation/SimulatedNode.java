@@ -102,7 +102,7 @@ final class SimulatedNode {
                             store,
                             world.type.generationKey(),
                             world.type.policy().compactAboveBytes())));
-            MemoryBudget memory = new MemoryBudget(1L << 30, () -> 0, metrics);
+            MemoryBudget memory = new MemoryBudget(world.memoryBudget, metrics);
             fleet = new Fleet(log, log, process, servesClients, storages.identities());
             parking = new Parking(log, world.rescueFolder, process);
             boards = new Boards(

@@ -5,6 +5,7 @@ import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Duration;
@@ -46,6 +47,14 @@ final class SimulatedStore {
 
     /** Those that have ended, with or without success. */
     final List<SaveCall> saveCalls = new ArrayList<>();
+
+    int loadCalls;
+
+    /** Of the loads that did not hang up once they knew the size. */
+    long loadedBytes;
+
+    /** How long saves of these boards take. */
+    final Map<BoardId, Duration> saveTimes = new HashMap<>();
 
     /** How much later than usual the next call reaches the store. */
     Duration nextCallDelay = Duration.ZERO;
@@ -103,15 +112,21 @@ final class SimulatedStore {
     DocumentStore connect(SimulatedProcess process, Consumer<BoardId> onUnreadable) {
         return new DocumentStore() {
             @Override
-            public Optional<StoredDocument> load(BoardId board, String requestId) {
+            public Optional<StoredDocument> load(BoardId board, String requestId, SizeCheck size) {
                 observer.began(false);
+                loadCalls++;
                 try {
-                    return call(board, () -> {
+                    Optional<StoredDocument> found = call(board, () -> {
                         if (has(board, Fault.CORRUPT) || has(board, Fault.NOT_FOUND)) {
                             onUnreadable.accept(board);
                         }
                         return SimulatedStore.this.load(board);
                     });
+                    found.ifPresent(document -> {
+                        size.admit(document.state().length);
+                        loadedBytes += document.state().length;
+                    });
+                    return found;
                 } catch (StoreException e) {
                     onUnreadable.accept(board);
                     throw e;
@@ -122,6 +137,7 @@ final class SimulatedStore {
             public SaveResult save(BoardId board, Save save) {
                 observer.began(true);
                 long beganAt = loop.nanos();
+                nextCallDelay = saveTimes.getOrDefault(board, nextCallDelay);
                 try {
                     return call(board, () -> SimulatedStore.this.save(board, save));
                 } finally {

@@ -46,6 +46,10 @@ final class World implements AutoCloseable {
     final SimulatedStore store;
     final DocumentType type;
     final Path rescueFolder;
+
+    /** Of each node that starts from now on. */
+    long memoryBudget = 1L << 30;
+
     final List<SimulatedNode> nodes = new ArrayList<>();
     final List<Client> clients = new ArrayList<>();
 

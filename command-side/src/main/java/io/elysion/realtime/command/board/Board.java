@@ -27,6 +27,7 @@ import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.limit.Limit;
 import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Leases;
@@ -50,7 +51,7 @@ import org.slf4j.LoggerFactory;
  * One board in this node's memory, from its load to its close. It moves through the {@link BoardState}s, and lets its
  * sessions in and out. Everything here runs on the board's thread, unless it says so.
  */
-final class Board implements JournalListener {
+final class Board implements JournalListener, Reservation.Holder {
     private static final Logger LOG = LoggerFactory.getLogger(Board.class);
     private static final RareWarning NO_MEMORY = new RareWarning(LOG);
 
@@ -77,6 +78,7 @@ final class Board implements JournalListener {
 
     private BoardState state = new BoardState.Loading(new ArrayList<>());
     private Attendance.@Nullable Degraded reportedAsDegraded;
+    private boolean mustGiveWay;
 
     /** @param opener whose request the load is logged under */
     Board(
@@ -145,8 +147,9 @@ final class Board implements JournalListener {
             return;
         }
         Journal journal = journals.open(loader, fresh, type, mailbox, this);
-        LoadedBoard board = LoadedBoard.of(
-                type.policy(), journal, new Committer(id, journal, log, broadcaster), loader.memory(), presence);
+        LoadedBoard board =
+                LoadedBoard.of(type, journal, new Committer(id, journal, log, broadcaster), loader, presence);
+        loader.memory().heldBy(this);
         state = new BoardState.Preparing(board);
         channel.deliverTo(board);
         mailbox.schedule(Leases.RENEW_EVERY, this::tick);
@@ -283,10 +286,12 @@ final class Board implements JournalListener {
                         ? new Attendance.Degraded(
                                 journal.isSaved(), journal.saveState().savedAt())
                         : null);
-        // Edits from other nodes cannot be refused, so a board that has outgrown this node sends its clients elsewhere.
-        if (!loader.memory().settle(board.view().replica().memoryBytes()) && !board.holdsOnlyCopy()) {
+        loader.memory().settle(board.view().replica().memoryBytes());
+        if (mustGiveWay && !board.holdsOnlyCopy()) {
             metrics.hits.count(Limit.NODE_MEMORY);
-            LOG.atWarn().addKeyValue("boardId", id.name()).log("Board outgrew the node's memory and was unloaded");
+            LOG.atWarn()
+                    .addKeyValue("boardId", id.name())
+                    .log("The largest board was unloaded, since the node has reached MEMORY_BUDGET_BYTES");
             close(CloseCause.NO_MEMORY);
         } else if (state instanceof BoardState.Draining draining
                 && draining.hasCheckedLog()
@@ -327,11 +332,15 @@ final class Board implements JournalListener {
         }
     }
 
-    /** Any thread. The node is short of memory. Completes once the board is freed, or turns out to be needed. */
-    CompletableFuture<?> unloadEarly() {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        mailbox.execute(() -> unloadIfSafe(() -> done.complete(true)));
-        return done;
+    @Override
+    public boolean isIdle() {
+        return !idleTimer.isHeld();
+    }
+
+    /** A board that is in use sends its clients away, and they reconnect, perhaps to another node. */
+    @Override
+    public void giveWay() {
+        mailbox.execute(() -> unloadIfSafe(() -> mustGiveWay = true));
     }
 
     private void unloadIfSafe(Runnable then) {

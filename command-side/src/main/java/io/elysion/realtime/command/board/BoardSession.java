@@ -18,6 +18,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.limit.Limit;
+import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.limit.TokenBucket;
 import io.elysion.realtime.shared.wire.AwarenessEntry;
@@ -134,6 +135,9 @@ final class BoardSession implements Session {
             committer.commit(handle(Frames.parse(message), active));
         } catch (MalformedException e) {
             reject(policy.closeFor(CloseCause.MALFORMED), e.getMessage());
+        } catch (NoMemoryException e) {
+            // The node is full, not the board. The client keeps its edit, and brings it again when it reconnects.
+            reject(policy.closeFor(CloseCause.NO_MEMORY), e.getMessage());
         } finally {
             // The socket reads on only as its edits are logged, so a slow log slows the sender and no queue grows.
             committer.afterLogged(handled);
@@ -227,7 +231,7 @@ final class BoardSession implements Session {
     }
 
     private Result noticeIfFull() {
-        byte[] notice = refusedAsFull == null ? null : policy.boardIsFull(refusedAsFull.untilSaved());
+        byte[] notice = refusedAsFull == null ? null : policy.boardIsFull(refusedAsFull);
         return notice == null ? Result.NOTHING : Result.of(new Reply.Notice(recipient, notice));
     }
 

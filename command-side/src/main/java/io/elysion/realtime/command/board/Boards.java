@@ -68,7 +68,7 @@ public final class Boards {
         this.journals = new Journals(ports, documents, memory, scheduler, registry);
         this.presenceRelay = new PresenceRelay(ports.presence(), ports.subscriptions());
         this.metrics = new BoardMetrics(registry);
-        memory.unloadIdleBoardsWith(this::unloadIdle);
+
         Gauge.builder("elysion.realtime.rooms", live::size)
                 .description("Boards in memory, idle ones included")
                 .register(registry);
@@ -188,13 +188,6 @@ public final class Boards {
                                 successor.id(), generation, update, "The board failed before the edit was logged");
                     }
                 });
-    }
-
-    private CompletableFuture<?> unloadIdle() {
-        return CompletableFuture.allOf(live.values().stream()
-                .filter(board -> !board.idleTimer().isHeld())
-                .map(Board::unloadEarly)
-                .toArray(CompletableFuture<?>[]::new));
     }
 
     /**

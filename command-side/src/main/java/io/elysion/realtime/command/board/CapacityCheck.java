@@ -1,77 +1,124 @@
 package io.elysion.realtime.command.board;
 
-import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.command.journal.LiveDocument;
 import io.elysion.realtime.command.session.Outcome;
+import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Cost;
 import io.elysion.realtime.shared.limit.Limit;
-import io.elysion.realtime.shared.limit.MemoryAccount;
 import io.elysion.realtime.shared.limit.MemoryBudget;
-import java.util.Optional;
+import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.limit.Reservation;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Tells whether a board and its node have room for a change, and counts each limit that says no. */
 final class CapacityCheck {
-    private final BoardPolicy policy;
+    private static final RareWarning FULL = new RareWarning(LoggerFactory.getLogger(CapacityCheck.class));
+
+    /** Copies of less than this are not reserved, since only a few threads make them. */
+    private static final int WORTH_RESERVING_BYTES = 64 << 10;
+
+    /** An update is copied as it is parsed, for the log, and twice for the other clients. */
+    private static final int COPIES_OF_AN_UPDATE = 4;
+
+    private final BoardId board;
+    private final DocumentType type;
     private final LiveDocument document;
     private final LongSupplier unsavedBytes;
-    private final MemoryAccount memory;
     private final MemoryBudget budget;
+    private final Reservation memory;
 
-    CapacityCheck(BoardPolicy policy, LiveDocument document, LongSupplier unsavedBytes, MemoryAccount memory) {
-        this.policy = policy;
+    CapacityCheck(
+            BoardId board,
+            DocumentType type,
+            LiveDocument document,
+            LongSupplier unsavedBytes,
+            MemoryBudget budget,
+            Reservation memory) {
+        this.board = board;
+        this.type = type;
         this.document = document;
         this.unsavedBytes = unsavedBytes;
+        this.budget = budget;
         this.memory = memory;
-        this.budget = memory.budget();
     }
 
-    /** An update with more structs would not fit an empty board, so it is refused before it is scanned to its end. */
+    /** The node could never inspect an update with more structs, so that is refused before it is scanned to its end. */
     int maxStructs() {
-        return (int) (budget.share() / Cost.STRUCT_BYTES);
+        return (int) Math.min(budget.total() / 2 / Cost.STRUCT_BYTES, Integer.MAX_VALUE);
     }
 
-    Outcome.BoardFull tooManyStructs() {
+    Outcome.BoardFull fullOfMemory() {
         budget.hits().count(Limit.BOARD_MEMORY);
-        return new Outcome.BoardFull(false);
+        return full(
+                false,
+                "The document is full: it needs more memory than MEMORY_BUDGET_BYTES (" + budget.total() + ") allows");
     }
 
-    /** Runs the inspection of a very large update, unless the node is busy with as many as its heap allows. */
-    <T> Optional<T> whileHeavy(Supplier<T> inspection) {
-        if (!budget.heavyUpdates().tryAcquire()) {
-            budget.hits().count(Limit.NODE_MEMORY);
-            return Optional.empty();
-        }
-        try {
-            return Optional.of(inspection.get());
-        } finally {
-            budget.heavyUpdates().release();
-        }
+    /** Null for a small update. Like the two below, it throws {@link NoMemoryException} if the node has no room. */
+    @Nullable
+    Reservation reserveToTake(int updateBytes, long inspectionBytes) {
+        return updateBytes < WORTH_RESERVING_BYTES
+                ? null
+                : budget.forWork((long) COPIES_OF_AN_UPDATE * updateBytes + inspectionBytes);
+    }
+
+    /** For the state, and for its frame. Null for a small board. */
+    @Nullable
+    Reservation reserveToEncode() {
+        long bytes = document.replica().encodedBytes();
+        return bytes < WORTH_RESERVING_BYTES ? null : budget.forWork(2 * bytes);
+    }
+
+    Reservation reserveToReadContent() {
+        return budget.forWork(document.replica().contentWorkBytes());
+    }
+
+    void reserveToKeep(Change change) {
+        memory.growTo(memoryAfter(change));
     }
 
     boolean isLogFull() {
-        return unsavedBytes.getAsLong() >= policy.maxUnsavedBytes();
+        return unsavedBytes.getAsLong() >= type.policy().maxUnsavedBytes();
     }
 
     /** Null if the change fits. Deleting is how people make room, so it is allowed on a full document. */
     Outcome.@Nullable BoardFull fullFor(Change change) {
         if (isLogFull()) {
             budget.hits().count(Limit.UNSAVED_LOG);
-            return new Outcome.BoardFull(true);
+            return full(
+                    true,
+                    "The document is full until it is saved: MAX_UNSAVED_LOG_BYTES is "
+                            + type.policy().maxUnsavedBytes());
         }
-        boolean onlyDeletes = change.newBytes() == 0;
-        if (!onlyDeletes && !document.hasRoomFor(change, policy.maxDocumentBytes())) {
-            return new Outcome.BoardFull(false);
+        if (change.newBytes() == 0) {
+            return null;
         }
-        long maxMemory = budget.share() + (onlyDeletes ? budget.share() / 32 : 0);
-        return change.cost().memoryBytes() == 0 || memoryAfter(change) <= maxMemory ? null : tooManyStructs();
+        int largest = MemoryBudget.largestDocument(budget.total());
+        long limit = Math.min(type.policy().maxDocumentBytes(), largest);
+        if (!document.hasRoomFor(change, limit)) {
+            return full(
+                    false,
+                    "The document is full: " + (limit < largest ? type.sizeSetting() : "MEMORY_BUDGET_BYTES")
+                            + " allows " + limit + " bytes");
+        }
+        // A board that takes more than this to load could not be uploaded again, nor be saved beside itself.
+        long toLoad = document.replica().loadBytes()
+                + change.newBytes()
+                + change.cost().memoryBytes()
+                + change.cost().inspectionBytes();
+        return toLoad <= budget.total() / 2 ? null : fullOfMemory();
     }
 
-    boolean reserveMemoryFor(Change change) {
-        return change.cost().memoryBytes() == 0 || memory.tryGrowTo(memoryAfter(change));
+    private Outcome.BoardFull full(boolean untilSaved, String reason) {
+        FULL.next()
+                .addKeyValue("boardId", board.name())
+                .addKeyValue("reason", reason)
+                .log("An edit was refused");
+        return new Outcome.BoardFull(untilSaved, reason);
     }
 
     private long memoryAfter(Change change) {

@@ -14,6 +14,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.RedisUnavailableException;
 import io.elysion.realtime.shared.log.SaveWait;
@@ -46,7 +47,7 @@ record Handle(BoardId id, DocumentType type, Boards boards, LogPorts ports, Flee
 
     @Override
     public CompletableFuture<Outcome> edit(Author author, Function<BoardView, @Nullable Update> editor) {
-        return call(author, board -> commit(board, board.intake().takeOwn(author, editor.apply(board.view()))));
+        return call(author, board -> commit(board, board.intake().takeOwn(author, editOf(board, editor))));
     }
 
     @Override
@@ -56,6 +57,12 @@ record Handle(BoardId id, DocumentType type, Boards boards, LogPorts ports, Flee
             board.journal().appendExclusively(new ExclusiveEdit(author, () -> editor.apply(board.view()), made));
             return made.thenApply(wasMade -> wasMade ? new Outcome.Applied() : new Outcome.NothingNew());
         });
+    }
+
+    private static @Nullable Update editOf(LoadedBoard board, Function<BoardView, @Nullable Update> editor) {
+        try (Reservation content = board.capacity().reserveToReadContent()) {
+            return editor.apply(board.view());
+        }
     }
 
     /** A call that was still waiting when the board was rebuilt is made on the new generation. */

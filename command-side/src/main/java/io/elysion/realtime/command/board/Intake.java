@@ -4,7 +4,6 @@ import io.elysion.realtime.command.commit.Recipient;
 import io.elysion.realtime.command.commit.Reply;
 import io.elysion.realtime.command.commit.Result;
 import io.elysion.realtime.command.journal.LiveDocument;
-import io.elysion.realtime.command.session.BoardEndedException;
 import io.elysion.realtime.command.session.BoardFullException;
 import io.elysion.realtime.command.session.BoardView;
 import io.elysion.realtime.command.session.CloseCause;
@@ -20,6 +19,7 @@ import io.elysion.realtime.shared.crdt.Inspection;
 import io.elysion.realtime.shared.crdt.Invalid;
 import io.elysion.realtime.shared.crdt.TooManyStructsException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.MalformedException;
@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** Checks each update, and applies what passes: scan, completeness, the protocol's rules, then the limits. It sends nothing. */
 final class Intake {
     private static final Outcome APPLIED = new Outcome.Applied();
-
-    /** Inspecting this many structs takes much of a small heap, so few such updates are inspected at once. */
-    private static final int HEAVY_STRUCTS = 50_000;
 
     /** What became of an update, and what the caller must commit for it. */
     record Taken(Outcome outcome, Result result) {
@@ -52,25 +49,27 @@ final class Intake {
         this.syncReplies = syncReplies;
     }
 
-    /** A client's update. {@code sender} is null if it came without a socket. */
+    /**
+     * A client's update. {@code sender} is null if it came without a socket.
+     *
+     * @throws NoMemoryException if the node has no room for it, and nothing was applied
+     */
     Taken take(byte[] bytes, boolean isSyncReply, SessionPolicy policy, @Nullable Recipient sender) {
         Outcome refusal = refusalOf(policy.screen(bytes.length, isSyncReply));
         if (refusal != null) {
             return new Taken(refusal);
         }
         Update update;
-        try {
+        try (Reservation copies = capacity.reserveToTake(bytes.length, 0)) {
             update = DeletedContent.leftOutOf(Update.scan(bytes, capacity.maxStructs()));
         } catch (TooManyStructsException e) {
-            return new Taken(capacity.tooManyStructs());
+            return new Taken(capacity.fullOfMemory());
         } catch (MalformedException e) {
             return rejected(policy, CloseCause.MALFORMED, String.valueOf(e.getMessage()));
         }
-        if (update.structs() < HEAVY_STRUCTS) {
+        try (Reservation copies = capacity.reserveToTake(bytes.length, update.inspectionBytes())) {
             return judge(update, isSyncReply, policy, sender);
         }
-        return capacity.whileHeavy(() -> judge(update, isSyncReply, policy, sender))
-                .orElseGet(() -> shortOfMemory(policy, sender));
     }
 
     private Taken judge(Update sent, boolean isSyncReply, SessionPolicy policy, @Nullable Recipient sender) {
@@ -95,9 +94,7 @@ final class Intake {
         if (full != null) {
             return new Taken(full);
         }
-        if (!capacity.reserveMemoryFor(change)) {
-            return shortOfMemory(policy, sender);
-        }
+        capacity.reserveToKeep(change);
         // A sync reply can carry other people's edits, whose client ids must not be recorded as the sender's.
         boolean mayPassOn =
                 isSyncReply && sender != null && !sender.participant().mayOwn(change.writers());
@@ -126,11 +123,9 @@ final class Intake {
         if (change.newBytes() > 0) {
             Outcome.BoardFull full = capacity.fullFor(change);
             if (full != null) {
-                throw new BoardFullException(full.untilSaved());
+                throw new BoardFullException(full);
             }
-            if (!capacity.reserveMemoryFor(change)) {
-                throw new BoardEndedException(CloseCause.NO_MEMORY);
-            }
+            capacity.reserveToKeep(change);
         }
         return new Taken(APPLIED, apply(change, Edit.Kind.SERVER, author, null));
     }
@@ -166,14 +161,6 @@ final class Intake {
             case Verdict.Close close ->
                 new Outcome.Rejected(close.reason(), close.reason().text());
         };
-    }
-
-    /** The node is full, not the board. The client keeps its edit, and brings it again when it reconnects. */
-    private static Taken shortOfMemory(SessionPolicy policy, @Nullable Recipient sender) {
-        if (sender == null) {
-            throw new BoardEndedException(CloseCause.NO_MEMORY);
-        }
-        return rejected(policy, CloseCause.NO_MEMORY, "The node is short of memory");
     }
 
     private static Taken rejected(SessionPolicy policy, CloseCause cause, String detail) {

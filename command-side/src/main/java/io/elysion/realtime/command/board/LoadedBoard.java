@@ -1,14 +1,14 @@
 package io.elysion.realtime.command.board;
 
 import io.elysion.realtime.command.commit.Committer;
-import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.document.DocumentType;
+import io.elysion.realtime.command.journal.BoardLoader;
 import io.elysion.realtime.command.journal.Journal;
 import io.elysion.realtime.command.journal.LiveDocument;
 import io.elysion.realtime.command.presence.Presence;
 import io.elysion.realtime.command.session.BoardView;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.limit.MemoryAccount;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a board that exist from its load to its close. */
@@ -21,11 +21,12 @@ record LoadedBoard(
         BoardView view) {
 
     static LoadedBoard of(
-            BoardPolicy policy, Journal journal, Committer committer, MemoryAccount memory, Presence presence) {
+            DocumentType type, Journal journal, Committer committer, BoardLoader loader, Presence presence) {
         LiveDocument document = journal.document();
         BoardView view = new View(journal, presence);
-        SyncReplies syncReplies = new SyncReplies(document);
-        CapacityCheck capacity = new CapacityCheck(policy, document, journal::unsavedBytes, memory);
+        CapacityCheck capacity = new CapacityCheck(
+                loader.board(), type, document, journal::unsavedBytes, loader.budget(), loader.memory());
+        SyncReplies syncReplies = new SyncReplies(document, capacity);
         return new LoadedBoard(
                 journal, committer, new Intake(view, document, capacity, syncReplies), capacity, syncReplies, view);
     }

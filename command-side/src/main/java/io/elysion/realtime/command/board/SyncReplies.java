@@ -2,6 +2,7 @@ package io.elysion.realtime.command.board;
 
 import io.elysion.realtime.command.journal.LiveDocument;
 import io.elysion.realtime.shared.crdt.StateVector;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.wire.Frames;
 import io.elysion.realtime.shared.wire.Message;
 import java.lang.ref.WeakReference;
@@ -19,6 +20,7 @@ final class SyncReplies {
     private record Shared(WeakReference<byte[]> frame, long changes) {}
 
     private final LiveDocument document;
+    private final CapacityCheck capacity;
     /** The update frames since the shared state. */
     private final List<byte[]> tail = new ArrayList<>(0);
 
@@ -27,25 +29,36 @@ final class SyncReplies {
     private @Nullable Shared shared;
     private WeakReference<byte[]> sharedAsUpdate = new WeakReference<>(null);
 
-    SyncReplies(LiveDocument document) {
+    SyncReplies(LiveDocument document, CapacityCheck capacity) {
+        this.capacity = capacity;
         this.document = document;
     }
 
-    /** The last frame is step 2, which tells the client that it has everything. */
+    /**
+     * The last frame is step 2, which tells the client that it has everything.
+     *
+     * @throws NoMemoryException if the node has no room to encode it
+     */
     List<byte[]> to(StateVector held) {
         if (!held.isEmpty()) {
-            return List.of(Frames.syncStep2(document.replica().diff(held).bytes()));
+            return List.of(encode(held));
         }
         byte[] kept = shared == null ? null : shared.frame().get();
         if (shared != null && kept != null && shared.changes() + tail.size() == document.changes()) {
             return tail.isEmpty() ? List.of(kept) : withTail(kept);
         }
         forget();
-        byte[] frame = Frames.syncStep2(document.replica().state().bytes());
+        byte[] frame = encode(held);
         if (frame.length >= WORTH_SHARING_BYTES) {
             shared = new Shared(new WeakReference<>(frame), document.changes());
         }
         return List.of(frame);
+    }
+
+    private byte[] encode(StateVector held) {
+        try (Reservation copies = capacity.reserveToEncode()) {
+            return Frames.syncStep2(document.replica().diff(held).bytes());
+        }
     }
 
     private List<byte[]> withTail(byte[] step2) {

@@ -201,7 +201,7 @@ final class CodeSyncSessionPolicy implements SessionPolicy {
 
     /** CodeSync has no message for a full room. The browser sees only that the save state turns to an error. */
     @Override
-    public byte @Nullable [] boardIsFull(boolean untilSaved) {
+    public byte @Nullable [] boardIsFull(Outcome.BoardFull full) {
         refused.boardFull().increment();
         return null;
     }

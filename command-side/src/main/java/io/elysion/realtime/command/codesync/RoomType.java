@@ -23,4 +23,9 @@ public record RoomType(BoardPolicy policy, Supabase supabase) implements Documen
     public void prepare(BoardHandle room) {
         files().reconcile(room);
     }
+
+    @Override
+    public String sizeSetting() {
+        return "COLLABORATION_MAX_DOCUMENT_BYTES";
+    }
 }

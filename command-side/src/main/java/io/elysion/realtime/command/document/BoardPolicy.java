@@ -15,6 +15,18 @@ public record BoardPolicy(
         long maxDocumentBytes,
         long maxUnsavedBytes,
         long compactAboveBytes) {
+    private static final int MIN_MESSAGE_BYTES = 16 << 20;
+
+    /** A whole document fits into one message, even if the client encodes it a little larger than we do. */
+    public int maxMessageBytes() {
+        return Math.toIntExact(Math.max(MIN_MESSAGE_BYTES, maxDocumentBytes + maxDocumentBytes / 8));
+    }
+
+    /** What may wait for one socket: a sync reply, and the largest update. */
+    public long maxQueuedBytes() {
+        return maxDocumentBytes + maxMessageBytes();
+    }
+
     /** From this size on, operators are warned, and a board that can be rebuilt is rebuilt while people stay. */
     public long nearlyFullBytes() {
         return maxDocumentBytes * 9 / 10;

@@ -31,4 +31,9 @@ public interface DocumentType {
     default RelayExtension relayExtension(RelayExtension.Host board) {
         return RelayExtension.NONE;
     }
+
+    /** The setting behind {@link BoardPolicy#maxDocumentBytes}, which a refusal names. */
+    default String sizeSetting() {
+        return "MAX_DOCUMENT_BYTES";
+    }
 }

@@ -8,6 +8,7 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.port.BoardEditor;
 import io.elysion.realtime.shared.port.RefusedException;
 import java.time.Duration;
@@ -38,6 +39,7 @@ public record LiveBoardEditor(Function<BoardId, BoardHandle> boards, Fleet fleet
             throw switch (e.getCause()) {
                 case RefusedException refused -> refused;
                 case BoardFullException full -> notEdited(board, full);
+                case NoMemoryException noMemory -> notEdited(board, noMemory);
                 case BoardEndedException ended -> notEdited(board, ended);
                 case TimeoutException timeout ->
                     new RefusedException("The edit of " + board

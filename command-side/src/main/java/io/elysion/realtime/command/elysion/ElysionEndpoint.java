@@ -19,7 +19,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 /** {@code /yjs?board=…&token=…}. Nothing is loaded for a socket that is refused. */
 @Controller
 public final class ElysionEndpoint {
-    private static final int MAX_MESSAGE_BYTES = 16 << 20;
+
     private static final int MAX_BOARD_ID_LENGTH = 200;
 
     private final Sockets sockets;
@@ -38,8 +38,8 @@ public final class ElysionEndpoint {
         this.sockets = sockets;
         this.protocol = new SocketProtocol(
                 ElysionLayout.NAMESPACE,
-                MAX_MESSAGE_BYTES,
-                limits.maxDocumentBytes() + MAX_MESSAGE_BYTES,
+                limits.policy().maxMessageBytes(),
+                limits.policy().maxQueuedBytes(),
                 ElysionClose::of);
         this.tokens = tokens;
         this.boards = boards;

@@ -3,6 +3,7 @@ package io.elysion.realtime.command.elysion;
 import io.elysion.realtime.command.session.BoardView;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.command.session.SaveState;
 import io.elysion.realtime.command.session.SaveStateFrame;
 import io.elysion.realtime.command.session.SessionPolicy;
@@ -109,7 +110,7 @@ final class ElysionSessionPolicy implements SessionPolicy {
     }
 
     @Override
-    public byte[] boardIsFull(boolean untilSaved) {
+    public byte[] boardIsFull(Outcome.BoardFull full) {
         sizes.refused().boardFull().increment();
         return new byte[] {BOARD_FULL};
     }

@@ -2,6 +2,7 @@ package io.elysion.realtime.command.elysion;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.log.Keys;
@@ -22,19 +23,19 @@ public final class SizeLimits {
     private static final long LOOKUP_DEADLINE_MS = 1000;
 
     private final int maxUpdateBytes;
-    private final long maxDocumentBytes;
+    private final BoardPolicy policy;
     private final Redis redis;
     private final RefusedUpdates refused;
 
-    public SizeLimits(int maxUpdateBytes, long maxDocumentBytes, Redis redis, RefusedUpdates refused) {
+    public SizeLimits(int maxUpdateBytes, BoardPolicy policy, Redis redis, RefusedUpdates refused) {
         this.maxUpdateBytes = maxUpdateBytes;
-        this.maxDocumentBytes = maxDocumentBytes;
+        this.policy = policy;
         this.redis = redis;
         this.refused = refused;
     }
 
-    long maxDocumentBytes() {
-        return maxDocumentBytes;
+    BoardPolicy policy() {
+        return policy;
     }
 
     /** Blocks briefly. Without Redis no refusal is remembered, but the limit on the document's size still holds. */

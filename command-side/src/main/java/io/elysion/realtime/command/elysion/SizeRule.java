@@ -3,6 +3,8 @@ package io.elysion.realtime.command.elysion;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.session.Verdict;
 import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.limit.RareWarning;
+import org.slf4j.LoggerFactory;
 
 /**
  * The limit on the size of one change, for one editor's socket. A sync reply may be larger, because it holds many
@@ -13,7 +15,12 @@ import io.elysion.realtime.shared.crdt.Change;
  */
 record SizeRule(int maxUpdateBytes, RefusedUpdates refused, boolean wasJustRefused, Runnable remember) {
 
+    private static final RareWarning REFUSED = new RareWarning(LoggerFactory.getLogger(SizeRule.class));
+
     Verdict refuse() {
+        REFUSED.next()
+                .addKeyValue("reason", "MAX_UPDATE_BYTES allows " + maxUpdateBytes + " bytes")
+                .log("An edit was refused");
         refused.tooLarge().increment();
         remember.run();
         return ElysionClose.TOO_LARGE.verdict();

@@ -11,9 +11,9 @@ import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.elysion.BackendClient;
 import io.elysion.realtime.shared.elysion.Restore;
-import io.elysion.realtime.shared.limit.MemoryAccount;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +37,14 @@ final class Snapshots {
         if (backend == null) {
             throw new CallRefusedException(404, "Boards are stored in SQL, so there are no snapshots");
         }
-        try {
+        try (Reservation work = memory.forWork(0)) {
             BackendResponse answer =
                     backend.send(BackendRequest.get("internal", "boards", board, "snapshots", snapshotId, "document")
                             .requestId(author.requestId())
+                            .sizeCheck(work.asSizeCheck())
                             .timeout(timeout));
             return switch (answer.status()) {
-                case 200 -> restoreOf(answer.body());
+                case 200 -> restoreOf(Update.scan(answer.body()), work);
                 case 404, 410 -> throw new CallRefusedException(404, "No such snapshot");
                 default -> throw unreadable(board, "the backend answered " + answer.status());
             };
@@ -52,9 +53,10 @@ final class Snapshots {
         }
     }
 
-    private Restore restoreOf(byte[] state) {
-        try (MemoryAccount account = memory.openAccount();
-                Replica old = account.load(() -> PendingData.loadWithout(Update.scan(state)))) {
+    private static Restore restoreOf(Update state, Reservation work) {
+        work.asSizeCheck().admit(state.size(), state.inspectionBytes());
+        try (Replica old = PendingData.loadWithout(state)) {
+            work.growTo(state.size() + old.memoryBytes() + old.contentWorkBytes());
             return new Restore(old);
         }
     }

@@ -2,6 +2,7 @@ package io.elysion.realtime.command.http;
 
 import io.elysion.realtime.command.document.BoardHandle;
 import io.elysion.realtime.command.session.BoardFullException;
+import io.elysion.realtime.shared.limit.NoMemoryException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,6 +25,9 @@ public final class HttpCalls {
         } catch (CompletionException e) {
             if (e.getCause() instanceof BoardFullException full) {
                 throw new CallRefusedException(full.untilSaved() ? 503 : 413, String.valueOf(full.getMessage()));
+            }
+            if (e.getCause() instanceof NoMemoryException noMemory) {
+                throw new CallRefusedException(503, String.valueOf(noMemory.getMessage()));
             }
             log.atWarn()
                     .addKeyValue("boardId", board.id().name())

@@ -3,7 +3,9 @@ package io.elysion.realtime.command.journal;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.limit.MemoryAccount;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.Reservation;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.ClientIds;
 import io.elysion.realtime.shared.log.Head;
@@ -34,7 +36,9 @@ public final class BoardLoader {
     private final BoardLog log;
     private final Leases leases;
     private final Documents documents;
-    private final MemoryAccount memory;
+    private final MemoryBudget budget;
+    private final LoadAdmission admission;
+    private final Reservation memory;
     private final Scheduler scheduler;
     private final String holder = UUID.randomUUID().toString();
 
@@ -44,36 +48,52 @@ public final class BoardLoader {
             BoardLog log,
             Leases leases,
             Documents documents,
-            MemoryAccount memory,
+            MemoryBudget budget,
+            LoadAdmission admission,
             Scheduler scheduler) {
         this.board = board;
         this.opener = opener;
         this.log = log;
         this.leases = leases;
         this.documents = documents;
-        this.memory = memory;
+        this.budget = budget;
+        this.admission = admission;
+        this.memory = budget.forDocument();
         this.scheduler = scheduler;
     }
 
-    /** Blocks. If the log stays out of reach for the grace time, the board is read from the store alone. */
+    /**
+     * Blocks. If the log stays out of reach for the grace time, the board is read from the store alone.
+     *
+     * @throws NoMemoryException if the node has no room for it
+     */
     public Loaded load() {
+        return admission.load(board, memory, this::load);
+    }
+
+    private Loaded load(SizeCheck size) {
         for (LogState state = new LogState.Reconciling(); ; scheduler.sleep(LogState.RETRY_IN_GRACE)) {
             try {
-                return reconcile();
+                return reconcile(size);
             } catch (RedisUnavailableException e) {
                 state = state.failed(e, log.isDown(), scheduler.nanos());
                 if (state instanceof LogState.Degraded) {
-                    Documents.Stored stored = memory.load(() -> documents.read(board, opener));
+                    Documents.Stored stored = documents.read(board, opener, size);
                     return new WithoutLog(stored.replica(), stored, e);
                 }
             }
         }
     }
 
-    /** Blocks. The lease comes first, so that no rebuild can begin between the read and the board's first edit. */
-    WithLog reconcile() {
+    /** Blocks. The edits of a loaded board cannot be logged or saved without this, so it is never refused. */
+    WithLog reload() {
+        return budget.save(this::reconcile);
+    }
+
+    /** The lease comes first, so that no rebuild can begin between the read and the board's first edit. */
+    private WithLog reconcile(SizeCheck size) {
         Futures.await(renewLease());
-        Documents.Reconciled fresh = memory.load(() -> documents.reconcile(board, opener));
+        Documents.Reconciled fresh = documents.reconcile(board, opener, size);
         return new WithLog(fresh.replica(), fresh.head(), fresh.clientIds());
     }
 
@@ -86,11 +106,15 @@ public final class BoardLoader {
         return leases.agree(board, holder, generation, furthest);
     }
 
-    BoardId board() {
+    public BoardId board() {
         return board;
     }
 
-    public MemoryAccount memory() {
+    public MemoryBudget budget() {
+        return budget;
+    }
+
+    public Reservation memory() {
         return memory;
     }
 

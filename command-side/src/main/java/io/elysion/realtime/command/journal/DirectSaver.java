@@ -8,7 +8,7 @@ import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.limit.Job;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.port.BoardMissingException;
@@ -148,10 +148,13 @@ final class DirectSaver {
     private void save() {
         isSaving = true;
         List<CompletableFuture<Boolean>> served = begin();
-        long bytes = document.replica().memoryBytes();
+        long bytes = document.replica().encodedBytes();
         Author author = cause;
         mailbox.when(
-                mailbox.offload(() -> outages.callStore(() -> encodeAndSave(bytes, author))),
+                mailbox.offload(() -> outages.callStore(size -> {
+                    size.admit(bytes);
+                    return encodeAndSave(author);
+                })),
                 attempt -> {
                     isSaving = false;
                     failures = 0;
@@ -171,9 +174,8 @@ final class DirectSaver {
                 });
     }
 
-    /** Blocks. It encodes only once it has its turn, since the states of all boards together would not fit the heap. */
-    private Attempt encodeAndSave(long bytes, Author author) {
-        Job.current().ifPresent(job -> job.awaitTurn(bytes));
+    /** Blocks. The state is encoded only now that its memory is reserved. */
+    private Attempt encodeAndSave(Author author) {
         Encoded encoded = Futures.await(CompletableFuture.supplyAsync(
                 () -> new Encoded(document.replica().state(), document.changes(), copy.version()), mailbox));
         return new Attempt(
@@ -217,7 +219,7 @@ final class DirectSaver {
     void readStore(Author author, Runnable then, Consumer<Throwable> onFailure) {
         StateVector held = document.replica().stateVector();
         mailbox.when(
-                mailbox.offload(() -> outages.callStore(() -> storedBeyond(held, author))),
+                mailbox.offload(() -> outages.callStore(size -> storedBeyond(held, author, size))),
                 news -> {
                     if (news.isEmpty()) {
                         foundOtherGeneration();
@@ -230,8 +232,8 @@ final class DirectSaver {
     }
 
     /** Blocks. Empty if the store holds another generation. A store without the document does not count as that. */
-    private Optional<Update> storedBeyond(StateVector held, Author author) {
-        Documents.Stored stored = documents.read(copy.board(), author);
+    private Optional<Update> storedBeyond(StateVector held, Author author, SizeCheck size) {
+        Documents.Stored stored = documents.read(copy.board(), author, size);
         try (Replica replica = stored.replica()) {
             return stored.version() == 0 || stored.generation().equals(document.generation())
                     ? Optional.of(replica.diff(held))

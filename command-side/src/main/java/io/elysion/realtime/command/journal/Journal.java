@@ -472,7 +472,7 @@ public final class Journal {
 
     private void reconcile() {
         isRequestUnderWay = true;
-        mailbox.when(mailbox.offload(loader::reconcile), this::reconciled, this::failed);
+        mailbox.when(mailbox.offload(loader::reload), this::reconciled, this::failed);
     }
 
     private void reconciled(BoardLoader.WithLog fresh) {

@@ -15,6 +15,7 @@ public final class Journals {
     private final LogPorts ports;
     private final Documents documents;
     private final MemoryBudget memory;
+    private final LoadAdmission admission;
     private final Scheduler scheduler;
     private final Outages outages;
     private final JournalMetrics metrics;
@@ -25,14 +26,14 @@ public final class Journals {
         this.documents = documents;
         this.memory = memory;
         this.scheduler = scheduler;
-        this.outages = new Outages(memory, Runtime.getRuntime().maxMemory() / 16, registry);
+        this.outages = new Outages(memory, registry);
+        this.admission = new LoadAdmission(memory, scheduler);
         this.metrics = new JournalMetrics(registry);
     }
 
     /** @param opener whose request the calls to the store carry */
     public BoardLoader loaderOf(BoardId board, Author opener) {
-        return new BoardLoader(
-                board, opener, ports.entries(), ports.leases(), documents, memory.openAccount(), scheduler);
+        return new BoardLoader(board, opener, ports.entries(), ports.leases(), documents, memory, admission, scheduler);
     }
 
     /** On the board's thread. The listener hears nothing before the end of this turn. */

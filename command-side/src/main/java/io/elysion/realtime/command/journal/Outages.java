@@ -1,16 +1,18 @@
 package io.elysion.realtime.command.journal;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.Buffers;
 import io.elysion.realtime.shared.limit.Limit;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 
 /** What the degraded boards of one node share: their count, a bound on their backlogs, and their turns at the store. */
@@ -23,12 +25,11 @@ final class Outages {
     private final Semaphore storeCalls = new Semaphore(MAX_STORE_CALLS, true);
     private final Map<Backlog, Long> backlogBytes = new HashMap<>();
     private final MemoryBudget memory;
-    private final long maxBacklogBytes;
-    private long totalBacklogBytes;
+    private final Buffers backlogs;
 
-    Outages(MemoryBudget memory, long maxBacklogBytes, MeterRegistry registry) {
+    Outages(MemoryBudget memory, MeterRegistry registry) {
         this.memory = memory;
-        this.maxBacklogBytes = maxBacklogBytes;
+        this.backlogs = memory.buffers(memory.total() / 16);
         Gauge.builder("elysion.realtime.degraded.boards", this::degradedBoards)
                 .description("Boards served without their log")
                 .register(registry);
@@ -48,11 +49,11 @@ final class Outages {
 
     /** Whether the node has room for a degraded board's backlog as it is now. If not, the caller must drop it. */
     synchronized boolean hasRoomFor(Backlog backlog) {
-        long others = totalBacklogBytes - backlogBytes.getOrDefault(backlog, 0L);
-        boolean hasRoom = others + backlog.heapBytes() <= maxBacklogBytes;
+        backlogs.giveBack(backlogBytes.getOrDefault(backlog, 0L));
+        boolean hasRoom = backlogs.hasRoomFor(backlog.heapBytes());
         long kept = hasRoom ? backlog.heapBytes() : 0;
         backlogBytes.put(backlog, kept);
-        totalBacklogBytes = others + kept;
+        backlogs.take(kept);
         if (!hasRoom) {
             memory.hits().count(Limit.OUTAGE_BACKLOG);
         }
@@ -60,16 +61,18 @@ final class Outages {
     }
 
     synchronized void end(Backlog backlog) {
-        totalBacklogBytes -= Objects.requireNonNullElse(backlogBytes.remove(backlog), 0L);
+        backlogs.giveBack(Objects.requireNonNullElse(backlogBytes.remove(backlog), 0L));
     }
 
     /** Blocks until the store and the memory budget have room for the call. */
-    <T> T callStore(Supplier<T> call) {
-        storeCalls.acquireUninterruptibly();
-        try {
-            return memory.run(call);
-        } finally {
-            storeCalls.release();
-        }
+    <T> T callStore(Function<SizeCheck, T> call) {
+        return memory.save(size -> {
+            storeCalls.acquireUninterruptibly();
+            try {
+                return call.apply(size);
+            } finally {
+                storeCalls.release();
+            }
+        });
     }
 }

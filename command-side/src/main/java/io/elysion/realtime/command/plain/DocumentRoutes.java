@@ -1,30 +1,35 @@
 package io.elysion.realtime.command.plain;
 
 import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.http.CallRefusedException;
 import io.elysion.realtime.command.http.HttpCalls;
 import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.session.SessionPolicy;
-import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Query;
 import io.elysion.realtime.command.token.Bearer;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Replica;
-import io.elysion.realtime.shared.crdt.content.Content;
+import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
+import io.elysion.realtime.shared.limit.Buffers;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.token.InvalidTokenException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
@@ -44,15 +49,24 @@ public final class DocumentRoutes {
 
     private final BoardTokens tokens;
     private final Function<String, BoardHandle> boards;
-    private final ByteBudget budget;
+    private final BoardPolicy policy;
+    private final MemoryBudget memory;
+    private final Buffers bodies;
     private final RefusedUpdates refused;
     private final RareWarning unauthorized = new RareWarning(LoggerFactory.getLogger(DocumentRoutes.class));
 
     public DocumentRoutes(
-            BoardTokens tokens, Function<String, BoardHandle> boards, ByteBudget budget, RefusedUpdates refused) {
+            BoardTokens tokens,
+            Function<String, BoardHandle> boards,
+            BoardPolicy policy,
+            MemoryBudget memory,
+            Buffers bodies,
+            RefusedUpdates refused) {
         this.tokens = tokens;
         this.boards = boards;
-        this.budget = budget;
+        this.policy = policy;
+        this.memory = memory;
+        this.bodies = bodies;
         this.refused = refused;
     }
 
@@ -60,12 +74,9 @@ public final class DocumentRoutes {
     void export(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Grant grant = authorize(request);
         boolean asJson = wantsJson(request);
-        BoardHandle board = boards.apply(grant.board());
-        byte[] body = asJson
-                ? jsonOf(read(board, grant, Replica::content))
-                : read(board, grant, Replica::state).bytes();
-        try (BudgetReservation reservation = new BudgetReservation(budget)) {
-            reservation.extendBy(body.length);
+        byte[] body = contentOf(grant, asJson);
+        try (Body held = new Body()) {
+            held.add(body);
             response.setContentType(
                     asJson ? MediaType.APPLICATION_JSON_VALUE : MediaType.APPLICATION_OCTET_STREAM_VALUE);
             response.setHeader(HttpHeaders.CACHE_CONTROL, "no-store");
@@ -82,9 +93,9 @@ public final class DocumentRoutes {
                 authorOf(grant),
                 grant.role().mayEdit(),
                 false,
-                untilSaved -> refused.boardFull().increment());
-        try (BudgetReservation reservation = new BudgetReservation(budget)) {
-            byte[] update = bodyOf(request, reservation);
+                full -> refused.boardFull().increment());
+        try (Body held = new Body()) {
+            byte[] update = bodyOf(request, held);
             response.setStatus(statusOf(HttpCalls.await(board, board.submit(caller, update), DEADLINE)));
         }
     }
@@ -111,12 +122,23 @@ public final class DocumentRoutes {
         }
     }
 
-    private static <T> T read(BoardHandle board, Grant grant, Function<Replica, T> reader) {
-        return HttpCalls.await(board, board.read(authorOf(grant), view -> reader.apply(view.replica())), DEADLINE);
-    }
-
-    private static byte[] jsonOf(Map<String, Content> roots) {
-        return JsonMapper.shared().writeValueAsBytes(new SharedMap(roots).toJson());
+    /** Only the state is taken on the board's thread, so content that is slow to read holds up no edit. */
+    private byte[] contentOf(Grant grant, boolean asJson) {
+        BoardHandle board = boards.apply(grant.board());
+        try (Reservation work = memory.forWork(0)) {
+            CompletableFuture<Update> read = board.read(authorOf(grant), view -> {
+                Replica live = view.replica();
+                work.growTo(asJson ? live.loadBytes() + live.contentWorkBytes() : 2 * live.encodedBytes());
+                return live.state();
+            });
+            Update state = HttpCalls.await(board, read, DEADLINE);
+            if (!asJson) {
+                return state.bytes();
+            }
+            try (Replica copy = Replica.load(state)) {
+                return JsonMapper.shared().writeValueAsBytes(new SharedMap(copy.content()).toJson());
+            }
+        }
     }
 
     private static Author authorOf(Grant grant) {
@@ -135,18 +157,21 @@ public final class DocumentRoutes {
         };
     }
 
-    private byte[] bodyOf(HttpServletRequest request, BudgetReservation reservation) throws IOException {
-        ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private byte[] bodyOf(HttpServletRequest request, Body held) throws IOException {
+        List<byte[]> chunks = new ArrayList<>();
         InputStream in = request.getInputStream();
         for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
-            if (body.size() + chunk.length > PlainEndpoint.MAX_MESSAGE_BYTES) {
+            if (held.bytes + chunk.length > policy.maxMessageBytes()) {
                 refused.tooLarge().increment();
-                throw new CallRefusedException(413, PlainClose.TOO_LARGE.text());
+                throw new CallRefusedException(
+                        413, PlainClose.tooLargeFor(policy).text());
             }
-            reservation.extendBy(chunk.length);
-            body.writeBytes(chunk);
+            held.add(chunk);
+            chunks.add(chunk);
         }
-        return body.toByteArray();
+        ByteBuffer whole = ByteBuffer.allocate(held.bytes);
+        chunks.forEach(whole::put);
+        return whole.array();
     }
 
     private static int statusOf(Outcome outcome) {
@@ -159,8 +184,24 @@ public final class DocumentRoutes {
             case Outcome.Deferred deferred -> throw new CallRefusedException(503, "The update cannot be judged yet");
             case Outcome.HasGap gap ->
                 throw new CallRefusedException(409, "The update depends on changes that the document does not have");
-            case Outcome.BoardFull full ->
-                throw new CallRefusedException(full.untilSaved() ? 503 : 413, PlainClose.FULL.text());
+            case Outcome.BoardFull full -> throw new CallRefusedException(full.untilSaved() ? 503 : 413, full.reason());
         };
+    }
+
+    /** What one call holds of the node's buffers, for as long as its client takes. */
+    private final class Body implements AutoCloseable {
+        private int bytes;
+
+        void add(byte[] more) {
+            bytes += more.length;
+            if (!bodies.take(more.length)) {
+                throw new CallRefusedException(503, PlainClose.BUSY.text());
+            }
+        }
+
+        @Override
+        public void close() {
+            bodies.giveBack(bytes);
+        }
     }
 }

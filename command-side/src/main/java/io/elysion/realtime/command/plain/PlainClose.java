@@ -1,5 +1,6 @@
 package io.elysion.realtime.command.plain;
 
+import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 
@@ -12,7 +13,7 @@ enum PlainClose implements CloseReason {
     SHUTDOWN(1012, "Service restarting"),
     DISCONNECTED(1012, "Disconnected by an operator"),
     BUSY(1013, "Too much at once"),
-    NO_MEMORY(1013, "The server is short of memory"),
+    NO_MEMORY(1013, "The server is short of memory: it has reached MEMORY_BUDGET_BYTES"),
     TOO_SLOW(1013, "The connection is too slow"),
     OUT_OF_SYNC(1013, "A change depends on others that did not arrive"),
     MAX_AGE(4001, "Refresh authentication"),
@@ -50,6 +51,17 @@ enum PlainClose implements CloseReason {
             case BUSY -> BUSY;
             case ADMISSION_FAILED -> ADMISSION_FAILED;
         };
+    }
+
+    static CloseReason tooLargeFor(BoardPolicy policy) {
+        return TOO_LARGE.saying(TOO_LARGE.text + ": a message may have " + policy.maxMessageBytes()
+                + " bytes, which follows MAX_DOCUMENT_BYTES");
+    }
+
+    /** The same close, with a text that names the limit. */
+    CloseReason saying(String detail) {
+        record Detailed(String name, int code, String text) implements CloseReason {}
+        return new Detailed(name(), code, detail);
     }
 
     @Override

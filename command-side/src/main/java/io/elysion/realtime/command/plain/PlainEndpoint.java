@@ -1,6 +1,9 @@
 package io.elysion.realtime.command.plain;
 
 import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.BoardPolicy;
+import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.command.socket.Admission;
@@ -22,7 +25,6 @@ import org.springframework.web.bind.annotation.GetMapping;
 /** The WebSocket at {@code /docs/<name>?token=…}. */
 @Controller
 public final class PlainEndpoint {
-    static final int MAX_MESSAGE_BYTES = 16 << 20;
 
     private final Sockets sockets;
     private final SocketProtocol protocol;
@@ -36,12 +38,15 @@ public final class PlainEndpoint {
             Sockets sockets,
             BoardTokens tokens,
             Function<String, BoardHandle> boards,
-            long maxDocumentBytes,
+            BoardPolicy policy,
             Duration maxAge,
             RefusedUpdates refused) {
         this.sockets = sockets;
         this.protocol = new SocketProtocol(
-                PlainBoards.NAMESPACE, MAX_MESSAGE_BYTES, maxDocumentBytes + MAX_MESSAGE_BYTES, PlainClose::of);
+                PlainBoards.NAMESPACE,
+                policy.maxMessageBytes(),
+                policy.maxQueuedBytes(),
+                cause -> cause == CloseCause.MESSAGE_TOO_LARGE ? PlainClose.tooLargeFor(policy) : PlainClose.of(cause));
         this.tokens = tokens;
         this.boards = boards;
         this.maxAge = maxAge;
@@ -75,10 +80,7 @@ public final class PlainEndpoint {
             connection.closeAfter(maxAge, PlainClose.MAX_AGE);
             return board.join(
                     new PlainSessionPolicy(
-                            author,
-                            grant.role().mayEdit(),
-                            wantsSaveState,
-                            untilSaved -> turnedDown(connection, untilSaved)),
+                            author, grant.role().mayEdit(), wantsSaveState, full -> turnedDown(connection, full)),
                     connection);
         });
     }
@@ -87,10 +89,10 @@ public final class PlainEndpoint {
      * Closes the socket of a full document. The stock client has no message for that, and its user would go on typing
      * edits that are never stored.
      */
-    private void turnedDown(Socket socket, boolean untilSaved) {
+    private void turnedDown(Socket socket, Outcome.BoardFull full) {
         refused.boardFull().increment();
-        if (!untilSaved) {
-            socket.close(PlainClose.FULL);
+        if (!full.untilSaved()) {
+            socket.close(PlainClose.FULL.saying(full.reason()));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.elysion.realtime.command.plain;
 import io.elysion.realtime.command.session.BoardView;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
+import io.elysion.realtime.command.session.Outcome;
 import io.elysion.realtime.command.session.SaveState;
 import io.elysion.realtime.command.session.SaveStateFrame;
 import io.elysion.realtime.command.session.SessionPolicy;
@@ -17,9 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Anyone but a viewer may write anything. A viewer is not closed for trying, since editors such as ProseMirror write
  * an empty paragraph just by being opened.
  *
- * @param whenFull is told when an update is turned down for lack of room, and whether a save will make room
+ * @param whenFull is told when an update is turned down for lack of room
  */
-record PlainSessionPolicy(Author author, boolean mayEdit, boolean wantsSaveState, Consumer<Boolean> whenFull)
+record PlainSessionPolicy(Author author, boolean mayEdit, boolean wantsSaveState, Consumer<Outcome.BoardFull> whenFull)
         implements SessionPolicy {
 
     @Override
@@ -33,8 +34,8 @@ record PlainSessionPolicy(Author author, boolean mayEdit, boolean wantsSaveState
     }
 
     @Override
-    public byte @Nullable [] boardIsFull(boolean untilSaved) {
-        whenFull.accept(untilSaved);
+    public byte @Nullable [] boardIsFull(Outcome.BoardFull full) {
+        whenFull.accept(full);
         return null;
     }
 

@@ -4,13 +4,9 @@ package io.elysion.realtime.command.session;
 public final class BoardFullException extends RuntimeException {
     private final boolean untilSaved;
 
-    public BoardFullException(boolean untilSaved) {
-        super(
-                untilSaved ? "The board's unsaved log is full" : "The board would outgrow its limits",
-                null,
-                false,
-                false);
-        this.untilSaved = untilSaved;
+    public BoardFullException(Outcome.BoardFull full) {
+        super(full.reason(), null, false, false);
+        this.untilSaved = full.untilSaved();
     }
 
     /** Whether a save will make room. */

@@ -13,8 +13,11 @@ public sealed interface Outcome {
     /** It depends on edits that the board does not have. The board has them once it has reached {@code clocks}. */
     record HasGap(StateVector clocks) implements Outcome {}
 
-    /** @param untilSaved whether only the unsaved log is full: a socket is then asked for its edits again after a save */
-    record BoardFull(boolean untilSaved) implements Outcome {}
+    /**
+     * @param untilSaved whether only the unsaved log is full: a socket is then asked for its edits again after a save
+     * @param reason names the limit and its setting, in few enough words for a close frame
+     */
+    record BoardFull(boolean untilSaved, String reason) implements Outcome {}
 
     record Dropped() implements Outcome {}
 

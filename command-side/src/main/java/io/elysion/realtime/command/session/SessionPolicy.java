@@ -45,7 +45,7 @@ public interface SessionPolicy {
     CloseReason closeFor(CloseCause cause);
 
     /** Called when an accepted update is refused because the board is full. Returns a frame for the client, or null. */
-    default byte @Nullable [] boardIsFull(boolean untilSaved) {
+    default byte @Nullable [] boardIsFull(Outcome.BoardFull full) {
         return null;
     }
 

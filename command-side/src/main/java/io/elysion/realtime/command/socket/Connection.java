@@ -3,6 +3,7 @@ package io.elysion.realtime.command.socket;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.Socket;
+import io.elysion.realtime.shared.limit.Buffers;
 import io.elysion.realtime.shared.limit.Limit;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public final class Connection implements Socket {
 
     private record TimedClose(CloseReason reason, long at) {}
 
-    Connection(Sockets node, SocketProtocol protocol, WebSocketCoreSession session, ByteBudget budget) {
+    Connection(Sockets node, SocketProtocol protocol, WebSocketCoreSession session, Buffers budget) {
         this.node = node;
         this.protocol = protocol;
         this.inbox = new Inbox(new Demand(session), budget, node.newReadRate(), protocol.maxMessageBytes());

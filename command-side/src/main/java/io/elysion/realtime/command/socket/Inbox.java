@@ -2,6 +2,7 @@ package io.elysion.realtime.command.socket;
 
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.Session;
+import io.elysion.realtime.shared.limit.Buffers;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ final class Inbox {
     private static final int MIN_PROGRESS_BYTES = 64 * 1024;
 
     private final Runnable demand;
-    private final ByteBudget budget;
+    private final Buffers budget;
     private final ReadRate rate;
     private final int maxMessageBytes;
 
@@ -38,7 +39,7 @@ final class Inbox {
     private boolean discarding;
     private boolean ended;
 
-    Inbox(Runnable demand, ByteBudget budget, ReadRate rate, int maxMessageBytes) {
+    Inbox(Runnable demand, Buffers budget, ReadRate rate, int maxMessageBytes) {
         this.rate = rate;
         this.demand = demand;
         this.budget = budget;
@@ -122,7 +123,7 @@ final class Inbox {
         if (session == null) {
             return unhandledBytes + (partial == null ? 0 : partial.cost()) < ALLOWANCE_BYTES;
         }
-        return unhandledBytes < (budget.isSpent() ? ALLOWANCE_BYTES : WINDOW_BYTES);
+        return unhandledBytes < (budget.hasRoomFor(1) ? WINDOW_BYTES : ALLOWANCE_BYTES);
     }
 
     /**

@@ -1,7 +1,7 @@
 package io.elysion.realtime.command.socket;
 
+import io.elysion.realtime.shared.limit.Buffers;
 import java.util.IdentityHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Limits the bytes queued for all sockets of a node. A large frame counts once, however many sockets share it. */
 final class OutputBudget {
@@ -10,33 +10,30 @@ final class OutputBudget {
     /** The memory of an array's header and of its slot in a queue. */
     static final int FRAME_OVERHEAD_BYTES = 32;
 
-    private final long limit;
-    private final AtomicLong queued = new AtomicLong();
+    private final Buffers queued;
     private final IdentityHashMap<byte[], Integer> holders = new IdentityHashMap<>();
 
-    OutputBudget(long limit) {
-        this.limit = limit;
+    OutputBudget(Buffers queued) {
+        this.queued = queued;
     }
 
     boolean isSpent() {
-        return queued.get() > limit;
+        return !queued.hasRoomFor(0);
     }
 
-    /**
-     * The reserve is a quarter on top of the limit. A frame that is already queued for another socket needs no room.
-     */
+    /** A frame that is already queued for another socket needs no room. */
     synchronized boolean hasReserveFor(byte[] frame) {
-        return holders.containsKey(frame) || queued.get() + frame.length <= limit + limit / 4;
+        return holders.containsKey(frame) || queued.hasReserveFor(frame.length);
     }
 
     void take(byte[] frame) {
         boolean isFirst = frame.length < WORTH_TRACKING_BYTES || addHolders(frame, 1) == 1;
-        queued.addAndGet(FRAME_OVERHEAD_BYTES + (isFirst ? frame.length : 0L));
+        queued.take(FRAME_OVERHEAD_BYTES + (isFirst ? frame.length : 0L));
     }
 
     void giveBack(byte[] frame) {
         boolean isLast = frame.length < WORTH_TRACKING_BYTES || addHolders(frame, -1) == 0;
-        queued.addAndGet(-FRAME_OVERHEAD_BYTES - (isLast ? frame.length : 0L));
+        queued.giveBack(FRAME_OVERHEAD_BYTES + (isLast ? frame.length : 0L));
     }
 
     private synchronized int addHolders(byte[] frame, int more) {

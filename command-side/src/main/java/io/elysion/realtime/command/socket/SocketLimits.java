@@ -1,7 +1,4 @@
 package io.elysion.realtime.command.socket;
 
-/**
- * @param messagesPerSecond for each socket, like {@code bytesPerSecond}
- * @param outputBytes what may wait for all sockets together
- */
-public record SocketLimits(int sockets, int messagesPerSecond, long bytesPerSecond, long outputBytes) {}
+/** @param messagesPerSecond for each socket, like {@code bytesPerSecond} */
+public record SocketLimits(int sockets, int messagesPerSecond, long bytesPerSecond) {}

@@ -3,6 +3,7 @@ package io.elysion.realtime.command.socket;
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.limit.Buffers;
 import io.elysion.realtime.shared.limit.Limit;
 import io.elysion.realtime.shared.limit.LimitHits;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -38,7 +39,7 @@ public final class Sockets {
             Math.max(1, Runtime.getRuntime().availableProcessors() / 2),
             Thread.ofPlatform().daemon().name("large-writes-", 1).factory());
 
-    private final ByteBudget budget;
+    private final Buffers incoming;
     private final SocketLimits limits;
     private final OutputBudget output;
     private final LimitHits hits;
@@ -49,15 +50,16 @@ public final class Sockets {
 
     /** @param pingInterval a socket that shows no sign of life for twice this time is dropped */
     public Sockets(
-            ByteBudget budget,
+            Buffers incoming,
+            Buffers outgoing,
             SocketLimits limits,
             Duration pingInterval,
             LongSupplier nanoClock,
             MeterRegistry meters) {
         this.limits = limits;
-        this.output = new OutputBudget(limits.outputBytes());
+        this.output = new OutputBudget(outgoing);
         this.hits = new LimitHits(meters);
-        this.budget = budget;
+        this.incoming = incoming;
         this.pingIntervalNanos = pingInterval.toNanos();
         this.nanoClock = nanoClock;
         this.events = new SocketLog(meters, nanoClock.getAsLong());
@@ -92,7 +94,7 @@ public final class Sockets {
 
     private Connection open(
             WebSocketCoreSession session, SocketProtocol protocol, Admitter admitter, String requestId) {
-        Connection connection = new Connection(this, protocol, session, budget);
+        Connection connection = new Connection(this, protocol, session, incoming);
         // Start reading before any other thread knows the connection, or two threads could ask Jetty for the first
         // frame.
         connection.inbox().readNext();

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.elysion.realtime.command.session.CloseCause;
 import io.elysion.realtime.command.session.Session;
+import io.elysion.realtime.shared.limit.Buffers;
 import io.elysion.realtime.shared.limit.LimitHits;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -15,12 +17,11 @@ import org.junit.jupiter.api.Test;
 class InboxTest {
     private static final int KIB = 1024;
 
-    private final ByteBudget budget = new ByteBudget(256 * KIB);
+    private final Buffers budget = MemoryBudget.unlimited().buffers(256 * KIB);
     private final Inbox inbox = new Inbox(
             () -> {},
             budget,
-            new ReadRate(
-                    new SocketLimits(1, 1_000_000, 1L << 40, 0), () -> 0, new LimitHits(new SimpleMeterRegistry())),
+            new ReadRate(new SocketLimits(1, 1_000_000, 1L << 40), () -> 0, new LimitHits(new SimpleMeterRegistry())),
             1024 * KIB);
     private final Deque<Runnable> unhandled = new ArrayDeque<>();
     private final Session session = new Session() {

@@ -14,6 +14,7 @@ import io.elysion.realtime.command.session.CloseReason;
 import io.elysion.realtime.command.session.Session;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.testing.TestNamespaces;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -48,7 +49,7 @@ import org.junit.jupiter.api.Timeout;
 class SocketsTest {
     private static final int MIB = 1 << 20;
     private static final Duration PING_INTERVAL = Duration.ofSeconds(15);
-    private static final SocketLimits LIMITS = new SocketLimits(10, 100, 1024 * MIB, 64 * MIB);
+    private static final SocketLimits LIMITS = new SocketLimits(10, 100, 1024 * MIB);
     private static final Reason DONE = new Reason(1011, "done");
 
     private static final SocketProtocol PROTOCOL = new SocketProtocol(
@@ -68,7 +69,13 @@ class SocketsTest {
 
     private final AtomicLong clock = new AtomicLong();
     private final MeterRegistry meters = new SimpleMeterRegistry();
-    private final Sockets sockets = new Sockets(new ByteBudget(64 * MIB), LIMITS, PING_INTERVAL, clock::get, meters);
+    private final Sockets sockets = new Sockets(
+            MemoryBudget.unlimited().buffers(64 * MIB),
+            MemoryBudget.unlimited().buffers(64 * MIB),
+            LIMITS,
+            PING_INTERVAL,
+            clock::get,
+            meters);
     private final Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     private final CompletableFuture<Admission> admission = new CompletableFuture<>();
     private final CompletableFuture<Connection> entered = new CompletableFuture<>();

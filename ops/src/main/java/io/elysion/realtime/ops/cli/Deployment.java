@@ -14,6 +14,7 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.port.RefusedException;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redis.Redis;
@@ -53,7 +54,7 @@ final class Deployment implements AutoCloseable {
                 DocumentTypes::historyRules,
                 () -> types().storages(),
                 this::edit,
-                null);
+                MemoryBudget.unlimited());
     }
 
     Operator operator() {

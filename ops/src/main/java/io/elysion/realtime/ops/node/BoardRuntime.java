@@ -7,7 +7,6 @@ import io.elysion.realtime.ops.settings.Settings;
 import io.elysion.realtime.ops.settings.StartRefusedException;
 import io.elysion.realtime.projection.save.Parking;
 import io.elysion.realtime.projection.save.ProjectedDocuments;
-import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.fleet.RedisHeartbeats;
 import io.elysion.realtime.shared.limit.MemoryBudget;
@@ -46,8 +45,7 @@ public record BoardRuntime(Fleet fleet, Parking parking, MemoryBudget memory, Bo
             throw new StartRefusedException(String.valueOf(e.getMessage()));
         }
         Parking parking = new Parking(ports.parked(), Path.of(System.getProperty("java.io.tmpdir")), scheduler);
-        MemoryBudget memory =
-                new MemoryBudget(settings.limits().memoryBudgetBytes(), Replica::nativeBytesInUse, registry);
+        MemoryBudget memory = new MemoryBudget(settings.limits().memoryBudgetBytes(), registry);
         Boards boards = new Boards(
                 ports,
                 fleet,

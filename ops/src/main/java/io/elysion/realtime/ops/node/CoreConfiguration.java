@@ -7,7 +7,6 @@ import io.elysion.realtime.projection.history.Archiver;
 import io.elysion.realtime.projection.save.Parking;
 import io.elysion.realtime.projection.save.Projectors;
 import io.elysion.realtime.projection.store.Storages;
-import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.fleet.Fleet;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.log.LagMetrics;
@@ -18,7 +17,6 @@ import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.redislog.BoardScripts;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
-import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import org.springframework.context.annotation.Bean;
@@ -59,10 +57,7 @@ class CoreConfiguration {
     @Bean
     BoardRuntime boardRuntime(
             Settings settings, DocumentTypes types, BoardScripts scripts, Scheduler scheduler, MeterRegistry registry) {
-        Gauge.builder("elysion.realtime.native.memory", Replica::nativeBytesInUse)
-                .baseUnit("bytes")
-                .description("Memory of loaded documents, outside the Java heap")
-                .register(registry);
+
         return BoardRuntime.start(settings, settings.role().runsCommandSide(), types, scripts, scheduler, registry);
     }
 

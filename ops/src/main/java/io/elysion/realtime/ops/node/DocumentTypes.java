@@ -23,12 +23,14 @@ import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 
 /**
  * The one place where document types are registered. A node has a type whenever it has the type's store, whether or
@@ -52,7 +54,9 @@ public final class DocumentTypes {
                     new HistoryRules(new BoardDescriber(), BoardRestoration::new),
                     OpenStores::documents,
                     (settings, stores) -> new ElysionBoards(documentPolicy(
-                            settings, settings.elysion().orElseThrow().compactThresholdBytes()))),
+                            settings,
+                            DocumentSettings::maxBoardBytes,
+                            settings.elysion().orElseThrow().compactThresholdBytes()))),
             new Registration(
                     RoomLayout.NAMESPACE,
                     new HistoryRules(new RoomDescriber(), RoomRestoration::new),
@@ -63,7 +67,8 @@ public final class DocumentTypes {
                     // Apps keep Excalidraw drawings in plain documents too.
                     new HistoryRules(new DrawingDescriber(), Restoration::ofAllRoots),
                     OpenStores::documents,
-                    (settings, stores) -> new PlainBoards(documentPolicy(settings, /* compactAboveBytes= */ 0))));
+                    (settings, stores) -> new PlainBoards(
+                            documentPolicy(settings, DocumentSettings::maxPlainBytes, /* compactAboveBytes= */ 0))));
 
     public static final Namespaces NAMESPACES =
             new Namespaces(ALL.stream().map(Registration::namespace).toList());
@@ -105,12 +110,15 @@ public final class DocumentTypes {
         return type;
     }
 
-    private static BoardPolicy documentPolicy(Settings node, long compactAboveBytes) {
+    private static BoardPolicy documentPolicy(
+            Settings node, ToIntFunction<DocumentSettings> maxBytes, long compactAboveBytes) {
         DocumentSettings settings = node.documents().orElseThrow();
         return new BoardPolicy(
                 new SaveTiming(settings.saveDebounce(), settings.saveMaxWait()),
                 settings.evictAfter(),
-                settings.maxDocumentBytes(),
+                Math.min(
+                        maxBytes.applyAsInt(settings),
+                        MemoryBudget.largestDocument(node.limits().memoryBudgetBytes())),
                 node.maxUnsavedLogBytes(),
                 compactAboveBytes);
     }

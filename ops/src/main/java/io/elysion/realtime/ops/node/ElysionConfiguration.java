@@ -53,8 +53,9 @@ class ElysionConfiguration {
     }
 
     @Bean
-    ElysionEndpoint elysionEndpoint(Sockets sockets, Membership membership) {
-        SizeLimits limits = new SizeLimits(settings.maxUpdateBytes(), documents.maxDocumentBytes(), redis, refused);
+    ElysionEndpoint elysionEndpoint(Sockets sockets, Membership membership, DocumentTypes types) {
+        SizeLimits limits = new SizeLimits(
+                settings.maxUpdateBytes(), types.of(ElysionLayout.NAMESPACE).policy(), redis, refused);
         return new ElysionEndpoint(sockets, tokens, elysionBoards, membership, limits);
     }
 

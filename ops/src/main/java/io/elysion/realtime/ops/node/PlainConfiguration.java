@@ -2,15 +2,17 @@ package io.elysion.realtime.ops.node;
 
 import io.elysion.realtime.command.board.Boards;
 import io.elysion.realtime.command.document.BoardHandle;
+import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.plain.DocumentRoutes;
 import io.elysion.realtime.command.plain.PlainBoards;
 import io.elysion.realtime.command.plain.PlainEndpoint;
 import io.elysion.realtime.command.session.RefusedUpdates;
-import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.command.token.BoardTokens;
 import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.shared.limit.Buffers;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.redis.Redis;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.InstantSource;
@@ -24,12 +26,14 @@ import org.springframework.context.annotation.Configuration;
 @Conditional(PlainConfiguration.IsOn.class)
 class PlainConfiguration {
     private final DocumentSettings settings;
+    private final BoardPolicy policy;
     private final BoardTokens tokens;
     private final RefusedUpdates refused;
     private final Function<String, BoardHandle> documents;
 
     PlainConfiguration(Settings node, DocumentTypes types, Boards boards, Redis redis, MeterRegistry registry) {
         this.settings = node.documents().orElseThrow();
+        this.policy = types.of(PlainBoards.NAMESPACE).policy();
         this.tokens = new BoardTokens(settings.tokenSecret().value(), redis, InstantSource.system());
         this.refused = new RefusedUpdates(registry);
         this.documents = name -> boards.handle(types.of(PlainBoards.NAMESPACE), name);
@@ -37,13 +41,12 @@ class PlainConfiguration {
 
     @Bean
     PlainEndpoint plainEndpoint(Sockets sockets) {
-        return new PlainEndpoint(
-                sockets, tokens, documents, settings.maxDocumentBytes(), settings.socketMaxAge(), refused);
+        return new PlainEndpoint(sockets, tokens, documents, policy, settings.socketMaxAge(), refused);
     }
 
     @Bean
-    DocumentRoutes documentRoutes(ByteBudget budget) {
-        return new DocumentRoutes(tokens, documents, budget, refused);
+    DocumentRoutes documentRoutes(MemoryBudget memory, Buffers incoming) {
+        return new DocumentRoutes(tokens, documents, policy, memory, incoming, refused);
     }
 
     static final class IsOn implements SettingsCondition {

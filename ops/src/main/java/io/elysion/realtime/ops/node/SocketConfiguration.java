@@ -1,8 +1,9 @@
 package io.elysion.realtime.ops.node;
 
-import io.elysion.realtime.command.socket.ByteBudget;
 import io.elysion.realtime.command.socket.Sockets;
 import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.shared.limit.Buffers;
+import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.context.annotation.Bean;
@@ -12,13 +13,19 @@ import org.springframework.context.annotation.Configuration;
 @Configuration(proxyBeanMethods = false)
 class SocketConfiguration {
     @Bean
-    ByteBudget byteBudget(Settings settings) {
-        return new ByteBudget(settings.limits().inboundBytes());
+    Buffers incomingMessages(Settings settings, MemoryBudget memory) {
+        return memory.buffers(settings.limits().bufferBytes());
     }
 
     @Bean
-    Sockets sockets(Settings settings, ByteBudget budget, MeterRegistry registry) {
-        return new Sockets(budget, settings.limits().sockets(), settings.pingInterval(), System::nanoTime, registry);
+    Sockets sockets(Settings settings, Buffers incoming, MemoryBudget memory, MeterRegistry registry) {
+        return new Sockets(
+                incoming,
+                memory.buffers(settings.limits().bufferBytes()),
+                settings.limits().sockets(),
+                settings.pingInterval(),
+                System::nanoTime,
+                registry);
     }
 
     @Bean

@@ -10,17 +10,24 @@ import java.util.function.Supplier;
  * The tokens, limits and store of the documents at {@code /docs}. The boards at {@code /yjs} share them.
  *
  * @param plainDocs whether this node serves {@code /docs}
+ * @param maxBoardBytes at {@code /yjs}, as {@code maxPlainBytes} is at {@code /docs}. A node with little memory allows less.
  */
 public record DocumentSettings(
         Secret tokenSecret,
         StoreSettings store,
         boolean plainDocs,
-        int maxDocumentBytes,
+        int maxBoardBytes,
+        int maxPlainBytes,
         Duration evictAfter,
         Duration socketMaxAge,
         Duration saveDebounce,
         Duration saveMaxWait) {
     public static final String TOKEN_SECRET = "WS_TOKEN_SECRET";
+
+    /** What Elysion's backend stores, so it also holds for plain documents there. */
+    private static final int ELYSION_BYTES = 8 << 20;
+
+    private static final int PLAIN_SQL_BYTES = 64 << 20;
 
     /** The one setting that signing a token needs, whatever state the others are in. */
     public static Optional<Secret> tokenSecret(Map<String, String> environment) {
@@ -37,13 +44,19 @@ public record DocumentSettings(
             return Optional.empty();
         }
         variables.require(TOKEN_SECRET, "it is the key of clients' tokens, at least 32 characters long");
+        Secret tokenSecret =
+                variables.parsed(TOKEN_SECRET, DocumentSettings::signingKey).orElse(Variables.NO_SECRET);
+        StoreSettings store = variables
+                .<StoreSettings>parsed("DATABASE_URL", url -> new StoreSettings.Sql(DatabaseUrl.parse(url)))
+                .orElseGet(defaultStore);
+        int maxBytes = variables.integer("MAX_DOCUMENT_BYTES", 0, 0, 1 << 30);
+        int maxBoardBytes = maxBytes == 0 ? ELYSION_BYTES : maxBytes;
         DocumentSettings settings = new DocumentSettings(
-                variables.parsed(TOKEN_SECRET, DocumentSettings::signingKey).orElse(Variables.NO_SECRET),
-                variables
-                        .<StoreSettings>parsed("DATABASE_URL", url -> new StoreSettings.Sql(DatabaseUrl.parse(url)))
-                        .orElseGet(defaultStore),
+                tokenSecret,
+                store,
                 plainDocs,
-                sizeLimit(variables, "MAX_DOCUMENT_BYTES", 8 << 20, 1 << 30),
+                maxBoardBytes,
+                maxBytes == 0 && store instanceof StoreSettings.Sql ? PLAIN_SQL_BYTES : maxBoardBytes,
                 variables.millis("ROOM_EVICT_AFTER_MS", 30_000, 0),
                 variables.millis("SOCKET_MAX_AGE_MS", 3_600_000, 1),
                 variables.millis("SAVE_DEBOUNCE_MS", 2_000, 0),

@@ -24,7 +24,7 @@ public record ElysionSettings(
         // Deployments of the Node.js service may have lowered only the document limit.
         if (variables.isSet("MAX_UPDATE_BYTES")) {
             variables.requireAtMost(
-                    "MAX_UPDATE_BYTES", maxUpdateBytes, "MAX_DOCUMENT_BYTES", documents.maxDocumentBytes());
+                    "MAX_UPDATE_BYTES", maxUpdateBytes, "MAX_DOCUMENT_BYTES", documents.maxBoardBytes());
         }
         return new ElysionSettings(
                 internalSecret,

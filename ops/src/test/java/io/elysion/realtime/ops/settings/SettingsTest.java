@@ -83,7 +83,7 @@ class SettingsTest {
         ElysionSettings settings = all.elysion().orElseThrow();
 
         assertThat(settings.maxUpdateBytes()).isEqualTo(2_097_152);
-        assertThat(all.documents().orElseThrow().maxDocumentBytes()).isEqualTo(8_388_608);
+        assertThat(all.documents().orElseThrow().maxBoardBytes()).isEqualTo(8_388_608);
         assertThat(settings.compactThresholdBytes()).isZero();
         assertThat(settings.membershipRecheck()).isZero();
     }
@@ -155,8 +155,24 @@ class SettingsTest {
         assertThat(Settings.from(elysion("MAX_DOCUMENT_BYTES=4000"))
                         .documents()
                         .orElseThrow()
-                        .maxDocumentBytes())
+                        .maxBoardBytes())
                 .isEqualTo(4000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PLAIN_DOCS=true, 0, 8388608, 8388608",
+        "DATABASE_URL=sqlite:boards.db, 0, 8388608, 67108864",
+        "DATABASE_URL=sqlite:boards.db, 9000000, 9000000, 9000000"
+    })
+    void plainDocumentsAreLargerInSqlUnlessTheLimitIsSet(String store, int setting, int board, int plain) {
+        DocumentSettings settings = Settings.from(
+                        elysion("BUSINESS_BACKEND_URL=", store, "MAX_DOCUMENT_BYTES=" + setting))
+                .documents()
+                .orElseThrow();
+
+        assertThat(settings.maxBoardBytes()).isEqualTo(board);
+        assertThat(settings.maxPlainBytes()).isEqualTo(plain);
     }
 
     @Test

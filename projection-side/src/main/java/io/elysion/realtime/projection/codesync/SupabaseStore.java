@@ -10,6 +10,7 @@ import io.elysion.realtime.shared.codesync.RoomLayout;
 import io.elysion.realtime.shared.codesync.Supabase;
 import io.elysion.realtime.shared.codesync.SupabaseException;
 import io.elysion.realtime.shared.codesync.Uuids;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.DateTimeException;
@@ -61,9 +62,9 @@ public final class SupabaseStore implements DocumentStore, AutoCloseable {
     }
 
     @Override
-    public Optional<StoredDocument> load(BoardId room, @Nullable String requestId) {
+    public Optional<StoredDocument> load(BoardId room, @Nullable String requestId, SizeCheck size) {
         try {
-            return supabase.row(TABLE, "state_base64,revision,updated_at", Map.of("room_id", room.name()))
+            return supabase.row(TABLE, "state_base64,revision,updated_at", Map.of("room_id", room.name()), size)
                     .map(row -> new StoredDocument(
                             Base64.getDecoder()
                                     .decode(row.required("state_base64").stringValue()),

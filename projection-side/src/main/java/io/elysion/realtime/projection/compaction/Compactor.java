@@ -15,6 +15,10 @@ import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.fleet.Fleet;
+import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.Reservation;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.LogLifecycle;
@@ -31,6 +35,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -65,15 +70,23 @@ public final class Compactor {
     private final LogLifecycle lifecycle;
 
     private final Fleet fleet;
+    private final MemoryBudget memory;
     private final Counter compactions;
 
-    public Compactor(Storages storages, LogPorts ports, Fleet fleet, Scheduler scheduler, MeterRegistry registry) {
+    public Compactor(
+            Storages storages,
+            LogPorts ports,
+            Fleet fleet,
+            MemoryBudget memory,
+            Scheduler scheduler,
+            MeterRegistry registry) {
         this.storages = storages;
         this.log = ports.entries();
         this.presence = ports.presence();
         this.lifecycle = ports.lifecycle();
         this.scheduler = scheduler;
         this.fleet = fleet;
+        this.memory = memory;
         this.compactions = Counter.builder("elysion.realtime.document.compactions")
                 .description("Boards that were rebuilt")
                 .register(registry);
@@ -125,7 +138,7 @@ public final class Compactor {
                 return;
             }
             try {
-                fold.advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
+                fold.advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new), SizeCheck.NONE);
             } catch (DamagedEntryException e) {
                 // The next claim reads the board afresh, which repairs the log.
                 throw new LostPositionException();
@@ -191,8 +204,18 @@ public final class Compactor {
                 return AFTER_OUTAGE;
             }
             long began = scheduler.nanos();
-            Update copy = verifiedCopy(fold.replica(), requireNonNull(storage.generationKey()), generation)
-                    .orElse(null);
+            Update copy;
+            // The original's content and the copy's are compared side by side.
+            try (Reservation content = memory.forWork(2 * fold.replica().contentWorkBytes())) {
+                // Content can be slow to read, and must not occupy one of the few threads that carry all loads and
+                // saves.
+                copy = Futures.await(CompletableFuture.supplyAsync(
+                                () -> verifiedCopy(fold.replica(), requireNonNull(storage.generationKey()), generation),
+                                task -> scheduler.startThread("rebuild", task)))
+                        .orElse(null);
+            } catch (NoMemoryException e) {
+                return skipped(e.getMessage() + ".");
+            }
             if (copy == null) {
                 return noGain("The board has content that cannot be copied exactly.");
             }

@@ -9,6 +9,7 @@ import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.elysion.BackendClient;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -22,6 +23,11 @@ public final class HttpDocumentStore implements DocumentStore {
 
     private static final Pattern UUID_ID = Pattern.compile("\\p{XDigit}{8}(-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}");
 
+    private static final int MAX_STATE_BYTES = 1 << 30;
+
+    /** The answer to a save may hold the stored document. One of this size is read however small the saved one is. */
+    private static final int MAX_CONFLICT_BYTES = 64 << 20;
+
     private final BackendClient backend;
 
     public HttpDocumentStore(BackendClient backend) {
@@ -29,8 +35,11 @@ public final class HttpDocumentStore implements DocumentStore {
     }
 
     @Override
-    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId) {
-        BackendResponse response = send(BackendRequest.get(path(board)).requestId(requestId));
+    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId, SizeCheck size) {
+        BackendResponse response = send(BackendRequest.get(path(board))
+                .requestId(requestId)
+                .maxResponseBytes(MAX_STATE_BYTES)
+                .sizeCheck(size));
         return switch (response.status()) {
             case 200 -> Optional.of(document(response));
             case 404, 410 -> Optional.empty();
@@ -41,7 +50,9 @@ public final class HttpDocumentStore implements DocumentStore {
     @Override
     public SaveResult save(BoardId board, Save save) {
         boolean first = save.baseVersion() == StoredDocument.NO_VERSION;
-        BackendRequest request = BackendRequest.put(save.state(), path(board)).requestId(save.requestId());
+        BackendRequest request = BackendRequest.put(save.state(), path(board))
+                .requestId(save.requestId())
+                .maxResponseBytes(Math.clamp(2L * save.state().length, MAX_CONFLICT_BYTES, MAX_STATE_BYTES));
         if (first) {
             request.header("If-None-Match", "*");
         } else {

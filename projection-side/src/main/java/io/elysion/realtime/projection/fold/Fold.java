@@ -5,6 +5,7 @@ import io.elysion.realtime.shared.crdt.Merge;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Append;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Fold implements AutoCloseable {
     private static final long PAGE_BYTES = 1 << 20;
     private static final int ENTRY_OVERHEAD_BYTES = 300;
+    private static final int FEW_ENTRIES = 4;
 
     private final BoardId board;
     private final BoardLog log;
@@ -50,12 +52,12 @@ public final class Fold implements AutoCloseable {
      * @throws LostPositionException if the log does not continue from here
      * @throws DamagedEntryException with everything before that entry applied
      */
-    public void advanceTo(Head target) {
+    public void advanceTo(Head target, SizeCheck size) {
         if (!target.start().equals(head.start())) {
             throw new LostPositionException();
         }
         while (position.number() < target.last().number()) {
-            readPage(position, target).forEach(this::apply);
+            readPage(position, target).forEach(entry -> apply(entry, size));
         }
         if (!position.equals(target.last())) {
             throw new LostPositionException();
@@ -65,6 +67,14 @@ public final class Fold implements AutoCloseable {
             version = target.version();
         }
         head = target;
+    }
+
+    /**
+     * What to reserve for a head's unsaved entries before any is read. Many entries mostly overwrite each other, so they
+     * count only as they are applied. A few may each be as large as a document.
+     */
+    public static long growthUpTo(Head head) {
+        return Math.min(head.unsavedBytes(), FEW_ENTRIES * head.unsavedBytes() / Math.max(1, head.unsavedEntries()));
     }
 
     /** After a damaged entry: takes in those behind it that do not build on it. The position stays before it. */
@@ -108,9 +118,11 @@ public final class Fold implements AutoCloseable {
         recentBytes = 0;
     }
 
-    private void apply(Entry entry) {
+    private void apply(Entry entry, SizeCheck size) {
         try {
-            isAheadOfStore |= replica.merge(Update.scan(entry.edit().update())) != null;
+            Update update = Update.scan(entry.edit().update());
+            size.admit(replica.encodedBytes() + update.size(), update.inspectionBytes());
+            isAheadOfStore |= replica.merge(update) != null;
         } catch (MalformedException | UnmergeableException e) {
             throw new DamagedEntryException(String.valueOf(entry.position().number()), e);
         }
@@ -132,7 +144,7 @@ public final class Fold implements AutoCloseable {
             throw new LostPositionException();
         }
         version = storedVersion;
-        advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new));
+        advanceTo(Futures.await(log.head(board)).orElseThrow(LostPositionException::new), SizeCheck.NONE);
     }
 
     /** The store has accepted the replica's state. */

@@ -5,6 +5,7 @@ import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LostPositionException;
@@ -33,9 +34,9 @@ public final class MissingBoards {
     }
 
     /** Reads the store, and fails if that has no document although the head, read before, records a save. */
-    Documents.Stored readSaved(BoardId board, Head head, Author cause) {
+    Documents.Stored readSaved(BoardId board, Head head, Author cause, SizeCheck size) {
         Storage storage = storages.of(board);
-        Documents.Stored stored = storage.read(board, cause);
+        Documents.Stored stored = storage.read(board, cause, size);
         try {
             if (stored.version() != StoredDocument.NO_VERSION) {
                 if (head.isMissing()) {

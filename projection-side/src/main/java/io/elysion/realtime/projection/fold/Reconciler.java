@@ -6,6 +6,7 @@ import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.Entry;
@@ -69,31 +70,34 @@ public final class Reconciler {
     }
 
     /** Blocks. The caller owns the fold. */
-    public Fold open(BoardId board, Author cause) {
-        return open(board, cause, fold -> {});
+    public Fold open(BoardId board, Author cause, SizeCheck size) {
+        return open(board, cause, size, fold -> {});
     }
 
     /** @param beforeEntries is shown the fold while it holds only the stored state */
-    public Fold open(BoardId board, Author cause, Consumer<Fold> beforeEntries) {
+    public Fold open(BoardId board, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
         try {
-            return startAgain.executeSupplier(() -> attempt(board, cause, beforeEntries));
+            return startAgain.executeSupplier(() -> attempt(board, cause, size, beforeEntries));
         } catch (LostPositionException e) {
             throw new StoreException("The log kept moving on while the store was read", e);
         }
     }
 
-    private Fold attempt(BoardId board, Author cause, Consumer<Fold> beforeEntries) {
-        Optional<Head> before = seals.headOnceUnsealed(board, cause).map(Reconciler::unlessDeleted);
+    private Fold attempt(BoardId board, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
+        Optional<Head> before = seals.headOnceUnsealed(board, cause, size).map(Reconciler::unlessDeleted);
+        long unsaved = before.map(Fold::growthUpTo).orElse(0L);
+        size.admit(unsaved);
+        SizeCheck withEntries = (bytes, inspection) -> size.admit(bytes + unsaved, inspection);
         Documents.Stored stored = before.isPresent()
-                ? missingBoards.readSaved(board, before.get(), cause)
-                : storages.of(board).read(board, cause);
+                ? missingBoards.readSaved(board, before.get(), cause, withEntries)
+                : storages.of(board).read(board, cause, withEntries);
         try {
             Head head = unlessDeleted(
                     before.isEmpty()
                             ? Futures.await(
                                     lifecycle.create(board, stored.generation(), stored.version(), stored.savedAt()))
                             : headAfterSaveOf(board, stored));
-            return fold(board, stored, headOf(stored, before, head), head, beforeEntries);
+            return fold(board, stored, headOf(stored, before, head), head, size, beforeEntries);
         } catch (RuntimeException e) {
             stored.replica().close();
             throw e;
@@ -130,7 +134,13 @@ public final class Reconciler {
                 .orElseThrow(LostPositionException::new);
     }
 
-    private Fold fold(BoardId board, Documents.Stored stored, Head base, Head head, Consumer<Fold> beforeEntries) {
+    private Fold fold(
+            BoardId board,
+            Documents.Stored stored,
+            Head base,
+            Head head,
+            SizeCheck size,
+            Consumer<Fold> beforeEntries) {
         if (!stored.generation().equals(head.generation())) {
             throw restart(
                     board,
@@ -149,7 +159,7 @@ public final class Reconciler {
                 : null;
         Fold fold = new Fold(board, log, stored, base, base.saved());
         beforeEntries.accept(fold);
-        String damage = advance(board, fold, base, head);
+        String damage = advance(board, fold, base, head, size);
         // What was saved since that version is gone. Nodes that still hold it, and history, learn so from the restart.
         boolean isRewound = stored.version() < base.version();
         if (isRewound || damage != null) {
@@ -175,9 +185,9 @@ public final class Reconciler {
      * Returns what is wrong with the log, if something is. An entry counts as missing only if no save, restart or rewind
      * explains it, because starting the log again would drop the entries before it.
      */
-    private @Nullable String advance(BoardId board, Fold fold, Head base, Head head) {
+    private @Nullable String advance(BoardId board, Fold fold, Head base, Head head, SizeCheck size) {
         try {
-            fold.advanceTo(head);
+            fold.advanceTo(head, size);
             return head.damage();
         } catch (DamagedEntryException e) {
             return e.getMessage();

@@ -7,6 +7,7 @@ import io.elysion.realtime.projection.store.Storages;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogLifecycle;
@@ -36,7 +37,7 @@ final class Seals {
         this.lifecycle = lifecycle;
     }
 
-    Optional<Head> headOnceUnsealed(BoardId board, Author cause) {
+    Optional<Head> headOnceUnsealed(BoardId board, Author cause, SizeCheck size) {
         while (true) {
             Optional<Head> head = Futures.await(log.head(board));
             Head.Seal seal = head.map(Head::seal).orElse(null);
@@ -44,16 +45,16 @@ final class Seals {
                 return head;
             }
             if (head.get().readAt().isAfter(seal.until())) {
-                settle(board, head.get(), seal, cause);
+                settle(board, head.get(), seal, cause, size);
                 throw new LostPositionException();
             }
             scheduler.sleep(POLL_INTERVAL);
         }
     }
 
-    private void settle(BoardId board, Head head, Head.Seal seal, Author cause) {
+    private void settle(BoardId board, Head head, Head.Seal seal, Author cause, SizeCheck size) {
         Storage storage = storages.of(board);
-        Documents.Stored stored = missingBoards.readSaved(board, head, cause);
+        Documents.Stored stored = missingBoards.readSaved(board, head, cause, size);
         try (Replica replica = stored.replica()) {
             if (stored.generation().equals(seal.generation())) {
                 Futures.await(lifecycle.unseal(board, seal.generation(), true, stored.version()));

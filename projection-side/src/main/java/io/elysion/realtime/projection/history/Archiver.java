@@ -6,6 +6,7 @@ import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.projection.save.Archive;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.limit.RareWarning;
+import io.elysion.realtime.shared.log.Entry;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.log.LostPositionException;
 import io.elysion.realtime.shared.log.Position;
@@ -132,18 +133,24 @@ public final class Archiver implements Archive, AutoCloseable {
     }
 
     private void openChapter(BoardId board, @Nullable Chapter newest, Fold fold) {
-        byte[] checkpoint = Zlib.pack(fold.replica().state().bytes());
-        if (checkpoint.length > limits.shardBytes() / 2) {
+        byte[] state = fold.replica().state().bytes();
+        if (!fits(board, state, 2)) {
             tooLarge.put(board, true);
-            failed(
-                    board,
-                    "HISTORY_MAX_BYTES must be at least " + 2L * Keys.SHARDS * checkpoint.length
-                            + " for a board of this size");
             return;
         }
+        byte[] checkpoint = Zlib.pack(state);
         Chapter chapter = Chapter.at(
                 fold.position(), fold.head(), fold.replica().stateVector().isEmpty(), checkpoint.length);
         chapters.open(board, newest, chapter, checkpoint, limits);
+    }
+
+    /** Whether a shard has room for the bytes that many times, once they are packed. If not, it counts as a failure. */
+    private boolean fits(BoardId board, byte[] bytes, int times) {
+        long needed = (long) times * bytes.length > limits.shardBytes() ? times * Zlib.packedSize(bytes) : 0;
+        if (needed > limits.shardBytes()) {
+            failed(board, "HISTORY_MAX_BYTES must be at least " + Keys.SHARDS * needed + " for a board of this size");
+        }
+        return needed <= limits.shardBytes();
     }
 
     /** Returns the chapter as far as it got. One that cannot go on is followed by a new checkpoint. */
@@ -151,7 +158,12 @@ public final class Archiver implements Archive, AutoCloseable {
         Chapter chapter = start;
         try {
             while (chapter.to().number() < fold.position().number()) {
-                chapter = add(board, chapter, Segment.of(fold.entriesAfter(chapter.to())));
+                List<Entry> entries = fold.entriesAfter(chapter.to());
+                // Such an edit would push out the history of every other board in the shard, and then itself.
+                if (!entries.stream().allMatch(entry -> fits(board, entry.edit().update(), 1))) {
+                    break;
+                }
+                chapter = add(board, chapter, Segment.of(entries));
             }
         } catch (LostPositionException | MalformedException e) {
             LOG.atDebug()
@@ -166,6 +178,7 @@ public final class Archiver implements Archive, AutoCloseable {
         List<byte[]> last = chapters.segments(board, chapter, Math.max(0, chapter.segments() - 1));
         Segment unfinished = last.isEmpty() ? null : unfinished(last.getFirst(), chapter.to());
         byte[] packed = (unfinished == null ? added : unfinished.followedBy(added)).encode();
+
         Chapter extended = unfinished == null
                 ? chapter.extendedBy(added, chapter.segments() + 1, packed.length)
                 : chapter.extendedBy(added, chapter.segments(), packed.length - last.getFirst().length);

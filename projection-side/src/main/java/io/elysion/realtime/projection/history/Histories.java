@@ -8,6 +8,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.crdt.Replica;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.DamagedEntryException;
 import io.elysion.realtime.shared.log.Entry;
@@ -41,11 +42,11 @@ public final class Histories {
                     .retryOnException(failure -> false)
                     .build());
 
-    private static final long MAX_CACHED_BYTES = 32 << 20;
+    private static final long MAX_CACHED_BYTES = Runtime.getRuntime().maxMemory() / 24;
     private static final int STEP_OVERHEAD_BYTES = 100;
 
-    /** While the store is down, a board's unsaved log can outgrow a small node's heap. */
-    private static final long MAX_TAIL_BYTES = Runtime.getRuntime().maxMemory() / 12;
+    /** While the store is down, a board's unsaved log can outgrow a small node's heap. The largest message fits. */
+    private static final long MAX_TAIL_BYTES = Runtime.getRuntime().maxMemory() / 10;
 
     private record StoredAt(BoardId board, Position saved, long version) {}
 
@@ -66,8 +67,12 @@ public final class Histories {
             .expireAfterAccess(Duration.ofSeconds(30))
             .scheduler(Scheduler.systemScheduler())
             .build();
-    private final Cache<StoredAt, Checkpoint> storedStates =
-            Caffeine.newBuilder().maximumSize(4).build();
+    private final Cache<StoredAt, Checkpoint> storedStates = Caffeine.newBuilder()
+            .maximumWeight(MAX_CACHED_BYTES)
+            .<StoredAt, Checkpoint>weigher((at, stored) -> stored.packed().length)
+            .expireAfterAccess(Duration.ofSeconds(30))
+            .scheduler(Scheduler.systemScheduler())
+            .build();
 
     /** @param storages asked for only if no chapter leads to the live log */
     public Histories(BoardScripts scripts, Supplier<Storages> storages) {
@@ -84,11 +89,16 @@ public final class Histories {
 
     /** @throws HistoryException if nothing is known of the board */
     public History read(BoardId board) {
-        Found found = WHILE_LOST.executeSupplier(() -> find(board));
+        return read(board, SizeCheck.NONE);
+    }
+
+    /** @param size is asked if the stored document must be read */
+    public History read(BoardId board, SizeCheck size) {
+        Found found = WHILE_LOST.executeSupplier(() -> find(board, size));
         return assemble(board, found.parts, found.head, found.problem);
     }
 
-    private Found find(BoardId board) {
+    private Found find(BoardId board, SizeCheck size) {
         // Chapters are written before the log is trimmed, so with the head read first none can be missed.
         Head head = Futures.await(log.head(board)).orElse(null);
         if (head != null && head.deleted()) {
@@ -98,7 +108,7 @@ public final class Histories {
         chapters.of(board).forEach(chapter -> parts.add(archived(board, chapter)));
         String problem = null;
         try {
-            if (head != null && !joinLiveLog(board, head, parts)) {
+            if (head != null && !joinLiveLog(board, head, parts, size)) {
                 problem = "The unsaved entries take more memory than this process has for them.";
             }
         } catch (LostPositionException e) {
@@ -121,12 +131,13 @@ public final class Histories {
     }
 
     /** Returns whether it reached the end. Whatever it throws, the parts end with the last entry that could be read. */
-    private boolean joinLiveLog(BoardId board, Head head, List<Part> parts) {
+    private boolean joinLiveLog(BoardId board, Head head, List<Part> parts, SizeCheck size) {
         Chapter newest = parts.isEmpty() ? null : parts.getLast().chapter();
         if (newest == null
                 || !newest.log().equals(head.start())
                 || newest.to().number() < head.saved().number()) {
-            Checkpoint stored = storedStates.get(new StoredAt(board, head.saved(), head.version()), this::readStore);
+            Checkpoint stored =
+                    storedStates.get(new StoredAt(board, head.saved(), head.version()), at -> readStore(at, size));
             parts.add(new Part(Chapter.at(head.saved(), head, stored.isBlank(), 0), stored::packed, List::of));
         }
         List<Entry> tail = new ArrayList<>();
@@ -151,8 +162,8 @@ public final class Histories {
         }
     }
 
-    private Checkpoint readStore(StoredAt wanted) {
-        Documents.Stored stored = storages.get().of(wanted.board()).read(wanted.board(), Author.SERVER);
+    private Checkpoint readStore(StoredAt wanted, SizeCheck size) {
+        Documents.Stored stored = storages.get().of(wanted.board()).read(wanted.board(), Author.SERVER, size);
         try (Replica replica = stored.replica()) {
             if (stored.version() != wanted.version()) {
                 throw new LostPositionException();

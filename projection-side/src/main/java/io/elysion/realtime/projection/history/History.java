@@ -5,6 +5,7 @@ import io.elysion.realtime.shared.crdt.EngineException;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.wire.MalformedException;
 import java.time.Instant;
 import java.util.List;
@@ -130,10 +131,11 @@ public final class History {
     }
 
     /** The caller owns the replica. */
-    public Replica checkpoint(Chapter chapter) {
+    public Replica checkpoint(Chapter chapter, SizeCheck size) {
         try {
-            return Replica.load(
-                    Update.scan(Zlib.unpack(partOf(chapter).checkpoint().get())));
+            Update state = Update.scan(Zlib.unpack(partOf(chapter).checkpoint().get()));
+            size.admit(state.size(), state.inspectionBytes());
+            return Replica.load(state);
         } catch (MalformedException | UnmergeableException | EngineException e) {
             throw HistoryException.damaged(
                     "The checkpoint at position " + chapter.from().number() + " of " + board, e);

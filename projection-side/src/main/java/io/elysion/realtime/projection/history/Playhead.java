@@ -7,8 +7,10 @@ import io.elysion.realtime.shared.crdt.EngineException;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Position;
 import io.elysion.realtime.shared.wire.MalformedException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A replica that moves through a history. Going forward costs only the entries in between. For one thread. */
@@ -18,10 +20,25 @@ public final class Playhead implements AutoCloseable {
         void beforeApplying(Change change, Replica replica);
     }
 
+    private final SizeCheck size;
     private @Nullable Replica replica;
     private @Nullable Position checkpoint;
     private @Nullable Step applied;
     private long position;
+
+    public Playhead() {
+        this(SizeCheck.NONE);
+    }
+
+    /** @param size is asked before the replica is loaded, and before each entry */
+    public Playhead(SizeCheck size) {
+        this.size = size;
+    }
+
+    /** The replica where it stands, if it has one. */
+    public Optional<Replica> replica() {
+        return Optional.ofNullable(replica);
+    }
 
     /** The board at a position. The replica is only for reading, and only until the next move. */
     public Replica seek(History history, long target) {
@@ -32,7 +49,7 @@ public final class Playhead implements AutoCloseable {
     public Replica seek(History history, Chapter chapter, long target) {
         if (replica == null || !canReach(history, chapter, target)) {
             close();
-            replica = history.checkpoint(chapter);
+            replica = history.checkpoint(chapter, size);
             checkpoint = chapter.from();
             position = chapter.from().number();
         }
@@ -47,8 +64,10 @@ public final class Playhead implements AutoCloseable {
     public Step advance(History history, Chapter chapter, Observer observer) {
         Step step = history.step(chapter, position + 1);
         Replica current = requireNonNull(replica);
+
         try {
             Update update = Update.scan(step.edit().update());
+            size.admit(current.encodedBytes() + update.size(), update.inspectionBytes());
             if (current.inspect(update) instanceof Change change) {
                 observer.beforeApplying(change, current);
                 current.apply(change);

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -25,6 +26,22 @@ final class Zlib {
             throw new UncheckedIOException(e);
         }
         return packed.toByteArray();
+    }
+
+    /** What {@link #pack} would give, found without the memory for it. */
+    static long packedSize(byte[] bytes) {
+        Deflater deflater = new Deflater();
+        try {
+            deflater.setInput(bytes);
+            deflater.finish();
+            byte[] discarded = new byte[8 << 10];
+            while (!deflater.finished()) {
+                deflater.deflate(discarded);
+            }
+            return deflater.getBytesWritten();
+        } finally {
+            deflater.end();
+        }
     }
 
     /** @throws MalformedException if the bytes are damaged */

@@ -20,6 +20,7 @@ import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.log.SaveQueue;
@@ -57,7 +58,7 @@ public final class Operator implements AutoCloseable {
     private final Namespaces namespaces;
     private final Function<Namespace, HistoryRules> rules;
     private final BoardEditor editor;
-    private final @Nullable MemoryBudget budget;
+    private final MemoryBudget budget;
     private final ParkedBoards parked;
     private final Cache<BoardId, Timeline> timelines = Caffeine.newBuilder()
             .maximumSize(MAX_TIMELINES)
@@ -67,17 +68,13 @@ public final class Operator implements AutoCloseable {
                     (board, timeline, cause) -> requireNonNull(timeline).close())
             .build();
 
-    /**
-     * Stores are asked for only by the calls that need them.
-     *
-     * @param budget the node's, or null outside a node
-     */
+    /** Stores are asked for only by the calls that need them. */
     public Operator(
             BoardScripts scripts,
             Function<Namespace, HistoryRules> rules,
             Supplier<Storages> storages,
             BoardEditor editor,
-            @Nullable MemoryBudget budget) {
+            MemoryBudget budget) {
         this.budget = budget;
         this.redis = scripts.redis();
         this.log = scripts.ports().entries();
@@ -120,8 +117,13 @@ public final class Operator implements AutoCloseable {
 
     /** Cheap: ask again for each request. The operator closes it. */
     public Timeline timeline(BoardId board) {
-        return timelines.get(
-                board, absent -> new Timeline(board, describerOf(board), () -> histories.read(board), budget));
+        return timelines.get(board, absent -> new Timeline(board, describerOf(board), () -> historyOf(board), budget));
+    }
+
+    private History historyOf(BoardId board) {
+        try (Reservation work = budget.forWork(0)) {
+            return histories.read(board, work.asSizeCheck());
+        }
     }
 
     public List<BoardId> boardsWithHistory() {
@@ -131,13 +133,16 @@ public final class Operator implements AutoCloseable {
     /** The history with the stored document that goes with it, to verify or to export. */
     public HistoryFile withStore(BoardId board) {
         // The store is read between the two, so it holds all that was saved before and nothing beyond the history.
-        History before = histories.read(board);
+        History before = historyOf(board);
         Update stored;
-        try (Replica replica =
-                storages.get().of(board).read(board, Author.SERVER).replica()) {
+        try (Reservation work = budget.forWork(0);
+                Replica replica = storages.get()
+                        .of(board)
+                        .read(board, Author.SERVER, work.asSizeCheck())
+                        .replica()) {
             stored = replica.state();
         }
-        History after = histories.read(board);
+        History after = historyOf(board);
         if (!after.chapters().getLast().log().equals(before.chapters().getLast().log())) {
             throw new RefusedException("The log of " + board + " started again just now. Try again.");
         }
@@ -146,7 +151,7 @@ public final class Operator implements AutoCloseable {
 
     /** For when the store cannot be read. */
     public HistoryFile withoutStore(BoardId board) {
-        return new HistoryFile(histories.read(board), Optional.empty());
+        return new HistoryFile(historyOf(board), Optional.empty());
     }
 
     /** What {@link #restore} would change if it ran now. */
@@ -155,8 +160,8 @@ public final class Operator implements AutoCloseable {
         Restoration restoration = restorationOf(board, position, roots);
         timeline.refresh();
         return timeline.read(timeline.now(), live -> {
-            try (ReplicaMemory memory = new ReplicaMemory(budget);
-                    Replica scratch = scratchOf(live, memory)) {
+            try (Reservation work = budget.forWork(live.loadBytes() + live.contentWorkBytes());
+                    Replica scratch = Replica.load(live.state())) {
                 Update edit = restoration.editOf(scratch);
                 if (edit != null) {
                     scratch.merge(edit);
@@ -177,11 +182,6 @@ public final class Operator implements AutoCloseable {
                 .read(
                         position,
                         old -> rules.apply(board.namespace()).restoreRule().apply(old, roots));
-    }
-
-    private static Replica scratchOf(Replica live, ReplicaMemory memory) {
-        memory.reserve(live.memoryBytes());
-        return Replica.load(live.state());
     }
 
     /**

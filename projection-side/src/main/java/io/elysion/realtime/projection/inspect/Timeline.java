@@ -1,5 +1,7 @@
 package io.elysion.realtime.projection.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import io.elysion.realtime.projection.describe.Describer;
 import io.elysion.realtime.projection.describe.Description;
 import io.elysion.realtime.projection.describe.Differences;
@@ -14,6 +16,7 @@ import io.elysion.realtime.projection.history.Step;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.Reservation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,18 +66,22 @@ public final class Timeline implements AutoCloseable {
     private final BoardId board;
     private final Describer describer;
     private final Supplier<History> source;
-    private final Playhead playhead = new Playhead();
-    private final ReplicaMemory memory;
+    private final MemoryBudget budget;
+    private final Playhead playhead = new Playhead(this::admit);
+
+    /** For the replica and its content during a call, and between calls for the replica alone. */
+    private @Nullable Reservation memory;
+
     private @Nullable History history;
     private long readAt;
     private boolean isClosed;
 
     public Timeline(BoardId board, Describer describer, Supplier<History> source) {
-        this(board, describer, source, null);
+        this(board, describer, source, MemoryBudget.unlimited());
     }
 
-    Timeline(BoardId board, Describer describer, Supplier<History> source, @Nullable MemoryBudget budget) {
-        this.memory = new ReplicaMemory(budget);
+    Timeline(BoardId board, Describer describer, Supplier<History> source, MemoryBudget budget) {
+        this.budget = budget;
         this.board = board;
         this.describer = describer;
         this.source = source;
@@ -135,11 +142,8 @@ public final class Timeline implements AutoCloseable {
     }
 
     synchronized <T> T read(long position, Function<Replica, T> reader) {
-        try {
-            return reader.apply(seek(() -> playhead.seek(historyUpTo(position), position)));
-        } finally {
-            releaseIfClosed();
-        }
+        History known = historyUpTo(position);
+        return withMemory(() -> reader.apply(withRoomForContent(playhead.seek(known, position))));
     }
 
     /** Describes entries. A range that reaches beyond the history is cut to it. */
@@ -154,44 +158,37 @@ public final class Timeline implements AutoCloseable {
     }
 
     private synchronized Page activity(Query query, Rows rows) {
-        try {
-            return describe(query, rows);
-        } finally {
-            releaseIfClosed();
-        }
+        History known = history();
+        return withMemory(() -> describe(known, query, rows));
     }
 
-    private Page describe(Query query, Rows rows) {
-        History known = history();
+    private Page describe(History known, Query query, Rows rows) {
         long end = Math.min(query.to(), known.last());
         List<String> damage = new ArrayList<>();
         long next = query.from();
-        int budget = ENTRIES_PER_PAGE;
+        int entriesLeft = ENTRIES_PER_PAGE;
         for (Chapter chapter : known.chapters()) {
             long last = Math.min(end, chapter.to().number());
-            if (next > last || rows.isFull() || budget == 0) {
+            if (next > last || rows.isFull() || entriesLeft == 0) {
                 continue;
             }
             next = Math.max(next, chapter.from().number() + 1);
             try {
                 long start = next - 1;
-                Replica replica = next <= last ? seek(() -> playhead.seek(known, chapter, start)) : null;
-                for (; replica != null && next <= last && !rows.isFull() && budget > 0; next++, budget--) {
+                Replica replica = next <= last ? withRoomForContent(playhead.seek(known, chapter, start)) : null;
+                for (; replica != null && next <= last && !rows.isFull() && entriesLeft > 0; next++, entriesLeft--) {
                     EffectRecorder recorder = new EffectRecorder(describer);
                     Step step = playhead.advance(known, chapter, recorder);
                     rows.add(Activity.of(step, new Description(describer, recorder.effects(replica))));
                 }
-                if (replica != null) {
-                    // The entries have made the replica grow, and the budget has to know.
-                    seek(() -> replica);
-                }
+
             } catch (HistoryException e) {
-                release();
+                playhead.close();
                 damage.add(e.getMessage() + " Entries " + next + " to " + last + " are left out.");
                 next = last + 1;
             }
         }
-        boolean hasMore = next <= end && (rows.isFull() || budget == 0);
+        boolean hasMore = next <= end && (rows.isFull() || entriesLeft == 0);
         long reached = hasMore ? next - 1 : query.to();
         List<Gap> gaps = known.gaps().stream()
                 .filter(gap -> gap.after() < reached && (gap.before() < 0 || query.from() <= gap.before()))
@@ -199,18 +196,56 @@ public final class Timeline implements AutoCloseable {
         return new Page(rows.toList(), gaps, damage, next, hasMore);
     }
 
-    private Replica seek(Supplier<Replica> move) {
-        try {
-            return memory.load(move);
+    /** The history is read before this, since that may call the store. */
+    private <T> T withMemory(Supplier<T> call) {
+        freeReservation();
+        try (Reservation work = budget.forWork(0)) {
+            memory = work;
+            return call.get();
         } catch (RuntimeException e) {
-            release();
+            playhead.close();
             throw e;
+        } finally {
+            keepReplicaIfThereIsRoom();
         }
     }
 
-    private void release() {
-        playhead.close();
-        memory.freed();
+    private void admit(long encodedBytes, long inspectionBytes) {
+        requireNonNull(memory).asSizeCheck().admit(encodedBytes, inspectionBytes);
+    }
+
+    private Replica withRoomForContent(Replica replica) {
+        requireNonNull(memory).growTo(replica.memoryBytes() + replica.contentWorkBytes());
+        return replica;
+    }
+
+    /** A caller may still hold a timeline that the operator has closed. It works, and keeps nothing. */
+    private void keepReplicaIfThereIsRoom() {
+        Reservation kept = playhead.replica()
+                .filter(replica -> !isClosed)
+                .flatMap(replica -> budget.forSpareCopy(replica.memoryBytes()))
+                .orElse(null);
+        memory = kept;
+        if (kept == null) {
+            playhead.close();
+        } else {
+            // The next call may have begun, and whoever needs the room must not wait for it.
+            kept.heldBy(() -> Thread.ofPlatform().daemon().start(() -> release(kept)));
+        }
+    }
+
+    private synchronized void release(Reservation kept) {
+        if (kept.equals(memory)) {
+            playhead.close();
+            freeReservation();
+        }
+    }
+
+    private void freeReservation() {
+        if (memory != null) {
+            memory.close();
+            memory = null;
+        }
     }
 
     private History history() {
@@ -230,17 +265,10 @@ public final class Timeline implements AutoCloseable {
         return history();
     }
 
-    /** A caller may still hold a timeline that the operator has closed. It works, and keeps nothing. */
-    private void releaseIfClosed() {
-        if (isClosed) {
-            release();
-        }
-    }
-
     @Override
     public synchronized void close() {
         isClosed = true;
         playhead.close();
-        memory.close();
+        freeReservation();
     }
 }

@@ -15,6 +15,7 @@ import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Unchanged;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Edit;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +82,7 @@ public record Verification(BoardId board, long entries, List<String> problems, L
         if (history.gaps().stream().anyMatch(gap -> gap.isLoss() && gap.after() == to)) {
             return Optional.empty();
         }
-        try (Replica checkpoint = history.checkpoint(next)) {
+        try (Replica checkpoint = history.checkpoint(next, SizeCheck.NONE)) {
             boolean agrees = chapter.to().equals(next.from())
                     ? replayed.stateVector().equals(checkpoint.stateVector())
                             && replayed.content().equals(checkpoint.content())

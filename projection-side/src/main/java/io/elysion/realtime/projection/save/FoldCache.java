@@ -1,89 +1,103 @@
 package io.elysion.realtime.projection.save;
 
-import static java.util.Objects.requireNonNull;
-
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.projection.fold.Fold;
 import io.elysion.realtime.shared.board.BoardId;
-import io.elysion.realtime.shared.limit.Job;
 import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.Reservation;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.runtime.Scheduler;
 import java.time.Duration;
-import java.util.Iterator;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Keeps the folds of busy boards between saves. A fold is out of the cache while it is in use, so none is freed then. */
 final class FoldCache implements AutoCloseable {
     private static final Duration KEEP_IDLE = Duration.ofSeconds(35);
 
     private final MemoryBudget memory;
-    private final Cache<BoardId, Kept> folds;
+    private final Scheduler scheduler;
+    private final Map<BoardId, Kept> folds = new ConcurrentHashMap<>();
 
-    private record Kept(Fold fold, long bytes) {}
+    private final class Kept implements Reservation.Holder {
+        private final BoardId board;
+        private final Fold fold;
+        private final Reservation reservation;
+        private final long encodedBytes;
+        private final long since = scheduler.nanos();
+
+        Kept(BoardId board, Fold fold, Reservation reservation) {
+            this.board = board;
+            this.fold = fold;
+            this.reservation = reservation;
+            this.encodedBytes = fold.replica().encodedBytes();
+        }
+
+        boolean take() {
+            boolean isTaken = folds.remove(board, this);
+            reservation.close();
+            return isTaken;
+        }
+
+        @Override
+        public void giveWay() {
+            if (take()) {
+                fold.close();
+            }
+        }
+    }
 
     FoldCache(MemoryBudget memory, Scheduler scheduler) {
         this.memory = memory;
-        folds = Caffeine.newBuilder()
-                .maximumWeight(memory.total() >> 10)
-                .<BoardId, Kept>weigher((board, kept) -> (int) (kept.bytes() >> 10) + 16)
-                .expireAfterWrite(KEEP_IDLE)
-                .ticker(scheduler::nanos)
-                .executor(Runnable::run)
-                .evictionListener(
-                        (board, kept, cause) -> requireNonNull(kept).fold().close())
-                .build();
-        memory.dropCopiesWith(this::dropUntil);
+        this.scheduler = scheduler;
     }
 
     /** Nothing if there is no fold, or if the log no longer continues from it. */
-    Optional<Fold> takeAdvancedTo(BoardId board, Head head) {
-        Kept waiting = folds.getIfPresent(board);
-        if (waiting != null) {
-            // While it waits in the cache, it can still be dropped to make room.
-            Job.current().ifPresent(job -> job.awaitTurn(waiting.bytes()));
+    Optional<Fold> takeAdvancedTo(BoardId board, Head head, SizeCheck size) {
+        Kept kept = folds.get(board);
+        if (kept == null) {
+            return Optional.empty();
         }
-        Fold fold = take(board).orElse(null);
-        if (fold == null) {
+        // If the save must wait, the fold stays here, where it can still give way.
+        size.admit(kept.encodedBytes + Fold.growthUpTo(head));
+        if (!kept.take()) {
             return Optional.empty();
         }
         try {
-            fold.advanceTo(head);
-            return Optional.of(fold);
+            kept.fold.advanceTo(head, size);
+            return Optional.of(kept.fold);
         } catch (RuntimeException e) {
-            fold.close();
+            kept.fold.close();
             return Optional.empty();
         }
     }
 
     void put(BoardId board, Fold fold) {
-        if (folds.asMap().putIfAbsent(board, new Kept(fold, fold.replica().memoryBytes())) != null) {
+        Reservation reservation =
+                memory.forSpareCopy(fold.replica().memoryBytes()).orElse(null);
+        if (reservation == null) {
+            fold.close();
+            return;
+        }
+        Kept kept = new Kept(board, fold, reservation);
+        if (folds.putIfAbsent(board, kept) == null) {
+            reservation.heldBy(kept);
+        } else {
+            reservation.close();
             fold.close();
         }
-        memory.makeRoom(0);
     }
 
     /** Frees the folds that have been idle for too long. */
     void expire() {
-        folds.cleanUp();
-    }
-
-    private Optional<Fold> take(BoardId board) {
-        return Optional.ofNullable(folds.asMap().remove(board)).map(Kept::fold);
-    }
-
-    /** A second caller waits until the first has freed what it took. */
-    private synchronized void dropUntil(BooleanSupplier isEnough) {
-        for (Iterator<BoardId> boards = folds.asMap().keySet().iterator();
-                boards.hasNext() && !isEnough.getAsBoolean(); ) {
-            take(boards.next()).ifPresent(Fold::close);
-        }
+        folds.values().stream()
+                .filter(kept -> scheduler.nanos() - kept.since >= KEEP_IDLE.toNanos())
+                .forEach(Kept::giveWay);
     }
 
     @Override
     public void close() {
-        dropUntil(() -> false);
+        folds.values().forEach(Kept::giveWay);
     }
 }

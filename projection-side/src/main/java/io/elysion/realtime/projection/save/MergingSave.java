@@ -9,6 +9,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.Retries;
@@ -67,7 +68,7 @@ final class MergingSave {
             result = storage.store().save(board, new Save(state, StoredDocument.NO_VERSION, cause.requestId(), false));
         }
         if (result instanceof SaveResult.Conflict conflict && conflict.stored() != null) {
-            Documents.Stored stored = storage.open(conflict.stored());
+            Documents.Stored stored = storage.open(conflict.stored(), SizeCheck.NONE);
             try (Replica theirs = stored.replica()) {
                 if (!stored.generation().equals(generation)) {
                     throw new OtherGenerationException();

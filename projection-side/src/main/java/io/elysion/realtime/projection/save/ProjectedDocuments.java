@@ -9,6 +9,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.port.BoardDeletedException;
@@ -39,9 +40,9 @@ public final class ProjectedDocuments implements Documents {
     }
 
     @Override
-    public Reconciled reconcile(BoardId board, Author cause) {
+    public Reconciled reconcile(BoardId board, Author cause, SizeCheck size) {
         try (Author.Scope scope = cause.inLogs()) {
-            Fold fold = reconciler.open(board, cause);
+            Fold fold = reconciler.open(board, cause, size);
             try {
                 return new Reconciled(fold.replica(), fold.head(), Futures.await(log.clientIds(board)));
             } catch (RuntimeException e) {
@@ -52,8 +53,8 @@ public final class ProjectedDocuments implements Documents {
     }
 
     @Override
-    public Stored read(BoardId board, Author cause) {
-        return storages.of(board).read(board, cause);
+    public Stored read(BoardId board, Author cause, SizeCheck size) {
+        return storages.of(board).read(board, cause, size);
     }
 
     @Override

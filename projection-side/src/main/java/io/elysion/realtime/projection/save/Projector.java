@@ -11,6 +11,8 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogLifecycle;
@@ -68,7 +70,7 @@ final class Projector {
     }
 
     /** If Redis fails on the way, the claim expires and the board is taken up again. */
-    void project(SaveQueue.Claim claim) {
+    void project(SaveQueue.Claim claim, SizeCheck size) {
         Head head = Futures.await(log.head(claim.board())).orElse(null);
         if (head == null || (needsNoSave(head) && !head.compactionWanted())) {
             giveBack(claim);
@@ -80,10 +82,10 @@ final class Projector {
         }
         try (Author.Scope scope = head.cause().inLogs()) {
             try {
-                project(claim, head);
+                project(claim, head, size);
             } catch (BoardDeletedException | LostPositionException e) {
                 giveBack(claim);
-            } catch (RedisUnavailableException e) {
+            } catch (RedisUnavailableException | NoMemoryException e) {
                 throw e;
             } catch (RuntimeException e) {
                 failed(claim, head, e);
@@ -95,13 +97,14 @@ final class Projector {
         return head.unsavedEntries() == 0 && !head.isMissing() && head.seal() == null;
     }
 
-    private void project(SaveQueue.Claim claim, Head head) {
+    private void project(SaveQueue.Claim claim, Head head, SizeCheck size) {
         BoardId board = claim.board();
         // A sealed board, or a missing one with nothing to save, is here only to have the store read again.
         Fold fold = (head.seal() != null || (head.isMissing() && head.unsavedEntries() == 0)
                         ? Optional.<Fold>empty()
-                        : folds.takeAdvancedTo(board, head))
-                .orElseGet(() -> reconciler.open(board, head.cause(), stored -> archive.beforeEntries(board, stored)));
+                        : folds.takeAdvancedTo(board, head, size))
+                .orElseGet(() ->
+                        reconciler.open(board, head.cause(), size, stored -> archive.beforeEntries(board, stored)));
         boolean isReusable = false;
         try (Compactor.Attempt rebuild = compactor.attempt(board, fold)) {
             rebuild.beforeSave();

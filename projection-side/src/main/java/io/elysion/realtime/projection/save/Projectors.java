@@ -87,7 +87,7 @@ public final class Projectors {
                 ports,
                 folds,
                 parking,
-                new Compactor(storages, ports, fleet, scheduler, registry),
+                new Compactor(storages, ports, fleet, memory, scheduler, registry),
                 archive,
                 scheduler);
         this.dispatcher = new Loop(scheduler, "projectors", this::dispatch);
@@ -128,7 +128,9 @@ public final class Projectors {
             running.forEach(each -> saveQueue.extend(each.claim()));
             folds.expire();
         }
-        if (running.size() >= MAX_AT_ONCE || !fleet.agreesOnStores()) {
+        // A large save that waits for memory must not keep small ones waiting too.
+        int room = MAX_AT_ONCE - Math.max(0, running.size() - memory.waitingSaves());
+        if (room <= 0 || !fleet.agreesOnStores()) {
             return pollInterval;
         }
         int shard = IntStream.range(0, Keys.SHARDS)
@@ -141,7 +143,7 @@ public final class Projectors {
         }
         nextLook.set(shard, now + pollInterval.toNanos());
         try {
-            SaveQueue.Claimed claimed = Futures.await(saveQueue.claim(shard, namespaces, MAX_AT_ONCE - running.size()));
+            SaveQueue.Claimed claimed = Futures.await(saveQueue.claim(shard, namespaces, room));
             claimed.nextDue()
                     .ifPresent(due -> nextLook.accumulateAndGet(shard, scheduler.nanos() + due.toNanos(), Math::min));
             claimed.claims().forEach(this::run);
@@ -156,8 +158,8 @@ public final class Projectors {
         running.add(projection);
         scheduler.executeBlocking(() -> {
             try {
-                memory.run(() -> {
-                    projector.project(claim);
+                memory.save(size -> {
+                    projector.project(claim, size);
                     return true;
                 });
             } catch (RuntimeException e) {

@@ -1,6 +1,7 @@
 package io.elysion.realtime.projection.store;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -10,9 +11,14 @@ public interface DocumentStore {
     /**
      * The stored document, or nothing if the board has none.
      *
+     * @param size is asked before the state is read, and what it throws is passed on
      * @throws StoreException if the store could not tell
      */
-    Optional<StoredDocument> load(BoardId board, @Nullable String requestId);
+    Optional<StoredDocument> load(BoardId board, @Nullable String requestId, SizeCheck size);
+
+    default Optional<StoredDocument> load(BoardId board, @Nullable String requestId) {
+        return load(board, requestId, SizeCheck.NONE);
+    }
 
     /**
      * Stores the state, unless someone else has saved since its base version.

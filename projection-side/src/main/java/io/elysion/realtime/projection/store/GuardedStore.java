@@ -2,6 +2,8 @@ package io.elysion.realtime.projection.store;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.redislog.BoardIndex;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -82,8 +84,8 @@ public final class GuardedStore implements DocumentStore {
     }
 
     @Override
-    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId) {
-        Optional<StoredDocument> document = guarded(board, () -> store.load(board, requestId));
+    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId, SizeCheck size) {
+        Optional<StoredDocument> document = guarded(board, () -> store.load(board, requestId, size));
         note(boards ->
                 boards.loaded(board, document.map(found -> found.state().length).orElse(0)));
         return document;
@@ -159,6 +161,9 @@ public final class GuardedStore implements DocumentStore {
                 breaker.transitionToClosedState();
             }
             return result;
+        } catch (NoMemoryException e) {
+            breaker.releasePermission();
+            throw e;
         } catch (RuntimeException e) {
             lastError = e.getMessage();
             // One board that fails again and again says nothing new about the store.

@@ -7,11 +7,10 @@ import io.elysion.realtime.shared.crdt.PendingData;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.UnmergeableException;
 import io.elysion.realtime.shared.crdt.Update;
-import io.elysion.realtime.shared.limit.Job;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.Documents;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.wire.MalformedException;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,30 +22,19 @@ import org.jspecify.annotations.Nullable;
 public record Storage(GuardedStore store, @Nullable GenerationKey generationKey, long compactAboveBytes) {
 
     /** Reads a board from the store. The caller owns the replica. */
-    public Documents.Stored read(BoardId board, Author cause) {
-        return openUnlessItMustWait(board, cause).orElseGet(() -> {
-            Job.current().ifPresent(Job::awaitExclusiveTurn);
-            return open(store.load(board, cause.requestId()).orElse(null));
-        });
-    }
-
-    /** Reading it twice is better than a queue of jobs that each hold a large document. */
-    private Optional<Documents.Stored> openUnlessItMustWait(BoardId board, Author cause) {
-        StoredDocument document = store.load(board, cause.requestId()).orElse(null);
-        boolean mustWait = document != null
-                && Job.current()
-                        .filter(job -> !job.tryTurn(document.state().length))
-                        .isPresent();
-        return mustWait ? Optional.empty() : Optional.of(open(document));
+    public Documents.Stored read(BoardId board, Author cause, SizeCheck size) {
+        return open(store.load(board, cause.requestId(), size).orElse(null), size);
     }
 
     /** A document that does not decode is a failure: serving an empty board in its place would overwrite it. */
-    public Documents.Stored open(@Nullable StoredDocument document) {
+    public Documents.Stored open(@Nullable StoredDocument document, SizeCheck size) {
         if (document == null) {
             return new Documents.Stored(new Replica(), GenerationKey.FIRST, StoredDocument.NO_VERSION, null);
         }
         try {
-            Replica replica = PendingData.loadWithout(Update.scan(document.state()));
+            Update state = Update.scan(document.state());
+            size.admit(state.size(), state.inspectionBytes());
+            Replica replica = PendingData.loadWithout(state);
             return new Documents.Stored(
                     replica,
                     generationKey == null ? GenerationKey.FIRST : generationKey.generationOf(replica),

@@ -19,6 +19,7 @@ import io.elysion.realtime.shared.board.SaveTiming;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.crdt.content.Value;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.Append;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Edit;
@@ -267,7 +268,7 @@ class HistoryTest {
 
     private void write(String... values) {
         for (String value : values) {
-            try (Fold fold = reconciler.open(BOARD, Author.SERVER)) {
+            try (Fold fold = reconciler.open(BOARD, Author.SERVER, SizeCheck.NONE)) {
                 Update update = fold.replica().prepare(new Draft().set("map", "key", Value.of(value)));
                 Edit edit = new Edit(Edit.Kind.EDIT, new Author("ann", "request"), update.bytes());
                 Futures.await(
@@ -297,7 +298,8 @@ class HistoryTest {
     }
 
     private Fold storeAndArchive() {
-        Fold fold = reconciler.open(BOARD, Author.SERVER, stored -> archiver.beforeEntries(BOARD, stored));
+        Fold fold =
+                reconciler.open(BOARD, Author.SERVER, SizeCheck.NONE, stored -> archiver.beforeEntries(BOARD, stored));
         fold.savedAs(((SaveResult.Saved)
                         store.save(BOARD, new Save(fold.replica().state().bytes(), fold.version(), null, false)))
                 .version());

@@ -9,8 +9,9 @@ import io.elysion.realtime.projection.history.TestHistory;
 import io.elysion.realtime.shared.crdt.Draft;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.content.SharedText;
-import io.elysion.realtime.shared.limit.MemoryAccount;
 import io.elysion.realtime.shared.limit.MemoryBudget;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.Reservation;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,23 +21,22 @@ class TimelineMemoryTest {
     private static final Timeline.Query EVERYTHING =
             new Timeline.Query(0, Long.MAX_VALUE, null, null, /* grouped= */ false, Integer.MAX_VALUE);
 
-    private final MemoryBudget budget = new MemoryBudget(1 << 20, () -> 0, new SimpleMeterRegistry());
-    private final long roomAtFirst = room();
+    private final MemoryBudget budget = new MemoryBudget(16 << 20, new SimpleMeterRegistry());
 
     @Test
     void closingGivesTheBudgetBack() {
         try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText())))) {
             timeline.view(1, Describer.JSON);
-            assertThat(room()).isLessThan(roomAtFirst - TEXT_BYTES);
+            assertThat(budget.used()).isGreaterThan(TEXT_BYTES);
         }
-        assertThat(room()).isEqualTo(roomAtFirst);
+        assertThat(budget.used()).isZero();
     }
 
     @Test
     void whatListingTheChangesAddsToTheCopyIsCharged() {
         try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText())))) {
             timeline.activity(EVERYTHING);
-            assertThat(room()).isLessThan(roomAtFirst - TEXT_BYTES);
+            assertThat(budget.used()).isGreaterThan(TEXT_BYTES);
         }
     }
 
@@ -44,7 +44,7 @@ class TimelineMemoryTest {
     void aCopyThatADamagedEntryEndsIsNoLongerCharged() {
         try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText(), new byte[] {9})))) {
             assertThat(timeline.activity(EVERYTHING.startingAt(2)).damage()).hasSize(1);
-            assertThat(room()).isGreaterThan(roomAtFirst - TEXT_BYTES);
+            assertThat(budget.used()).isZero();
         }
     }
 
@@ -54,11 +54,21 @@ class TimelineMemoryTest {
             throw new IllegalStateException("Redis is away");
         }));
         timeline.close();
-        long before = Replica.nativeBytesInUse();
 
         assertThatThrownBy(() -> timeline.activity(EVERYTHING)).hasMessage("Redis is away");
 
-        assertThat(Replica.nativeBytesInUse()).isLessThanOrEqualTo(before);
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void aMomentThatDoesNotFitIsRefusedAndReadOnceItDoes() {
+        try (Timeline timeline = timelineOf(TestHistory.of(List.of(longText())))) {
+            try (Reservation others = budget.forWork(budget.total())) {
+                assertThatThrownBy(() -> timeline.view(1, Describer.JSON)).isInstanceOf(NoMemoryException.class);
+                assertThat(budget.used()).isEqualTo(budget.total());
+            }
+            assertThat(timeline.view(1, Describer.JSON).toString()).contains("xxx");
+        }
     }
 
     private Timeline timelineOf(History history) {
@@ -69,17 +79,6 @@ class TimelineMemoryTest {
         try (Replica replica = new Replica()) {
             return replica.prepare(new Draft().replace("text", SharedText.plain("x".repeat(TEXT_BYTES))))
                     .bytes();
-        }
-    }
-
-    /** The most that one more board could take. */
-    private long room() {
-        try (MemoryAccount board = budget.openAccount()) {
-            long bytes = 0;
-            while (board.tryGrowTo(bytes + 1024)) {
-                bytes += 1024;
-            }
-            return bytes;
         }
     }
 }

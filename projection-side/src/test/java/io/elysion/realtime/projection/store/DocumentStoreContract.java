@@ -3,10 +3,12 @@ package io.elysion.realtime.projection.store;
 import static io.elysion.realtime.projection.store.StoredDocument.NO_VERSION;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespace;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
+import io.elysion.realtime.shared.limit.NoMemoryException;
 import io.elysion.realtime.shared.testing.TestNamespaces;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -173,5 +175,19 @@ public abstract class DocumentStoreContract {
     private static void assertHolds(StoredDocument document, String state, long version) {
         assertThat(text(document)).isEqualTo(state);
         assertThat(document.version()).isEqualTo(version);
+    }
+
+    @Test
+    void aLoadEndsIfItsSizeIsRefused() {
+        DocumentStore store = connect();
+        store.save(BOARD, new Save(new byte[300_000], StoredDocument.NO_VERSION, null, false));
+
+        assertThatThrownBy(() -> store.load(BOARD, null, (bytes, inspection) -> {
+                    if (bytes >= 300_000) {
+                        throw new NoMemoryException(bytes);
+                    }
+                }))
+                .isInstanceOf(NoMemoryException.class);
+        assertThat(store.load(BOARD, null).orElseThrow().state()).hasSize(300_000);
     }
 }

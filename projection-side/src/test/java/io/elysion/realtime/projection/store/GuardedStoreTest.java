@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import io.elysion.realtime.shared.runtime.ThreadScheduler;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -55,7 +56,7 @@ class GuardedStoreTest {
 
     private final class FailingStore implements DocumentStore {
         @Override
-        public Optional<StoredDocument> load(BoardId board, @Nullable String requestId) {
+        public Optional<StoredDocument> load(BoardId board, @Nullable String requestId, SizeCheck size) {
             calls.incrementAndGet();
             if (fails.test(board)) {
                 throw new StoreException("Failed");

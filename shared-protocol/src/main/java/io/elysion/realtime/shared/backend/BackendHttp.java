@@ -47,9 +47,9 @@ public final class BackendHttp implements AutoCloseable {
      */
     public BackendResponse send(BackendRequest request) {
         ReleasableBody sent = request.releasableBody();
-        BoundedBody body = new BoundedBody(request.maxResponseBytes());
+        BoundedBody body = new BoundedBody(request.maxResponseBytes(), request.sizeCheck());
         // A request's own timeout would end with the headers of the response.
-        Future<HttpResponse<Void>> call = http.sendAsync(request.toHttp(baseUrl, sent), head -> body);
+        Future<HttpResponse<Void>> call = http.sendAsync(request.toHttp(baseUrl, sent), body::after);
         try {
             HttpResponse<Void> response = call.get(request.timeout().toNanos(), TimeUnit.NANOSECONDS);
             return new BackendResponse(response.statusCode(), response.headers(), body.take());
@@ -57,9 +57,7 @@ public final class BackendHttp implements AutoCloseable {
             throw new BackendException(
                     "no complete answer within " + request.timeout().toMillis() + " ms", e);
         } catch (ExecutionException e) {
-            if (body.awaitTurn()) {
-                return send(request);
-            }
+            body.throwIfRefused();
             throw new BackendException(
                     body.overflowed() ? "the answer is over " + request.maxResponseBytes() + " bytes" : describe(e), e);
         } catch (InterruptedException e) {

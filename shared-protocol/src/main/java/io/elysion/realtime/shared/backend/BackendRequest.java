@@ -3,6 +3,7 @@ package io.elysion.realtime.shared.backend;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.elysion.realtime.shared.board.RequestIds;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
@@ -22,6 +23,7 @@ public final class BackendRequest {
     private final StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     private Duration timeout = Duration.ofSeconds(10);
     private int maxResponseBytes = 64 * 1024 * 1024;
+    private SizeCheck sizeCheck = SizeCheck.NONE;
 
     private BackendRequest(String method, byte[] body, String... segments) {
         this.method = method;
@@ -76,6 +78,16 @@ public final class BackendRequest {
 
     int maxResponseBytes() {
         return maxResponseBytes;
+    }
+
+    /** Is told the answer's length before its body is read. If it throws, the call hangs up and throws the same. */
+    public BackendRequest sizeCheck(SizeCheck sizeCheck) {
+        this.sizeCheck = sizeCheck;
+        return this;
+    }
+
+    SizeCheck sizeCheck() {
+        return sizeCheck;
     }
 
     ReleasableBody releasableBody() {

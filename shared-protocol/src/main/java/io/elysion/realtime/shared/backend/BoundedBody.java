@@ -2,13 +2,14 @@ package io.elysion.realtime.shared.backend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.elysion.realtime.shared.limit.Job;
+import io.elysion.realtime.shared.limit.NoMemoryException;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,13 +22,20 @@ final class BoundedBody implements BodySubscriber<Void> {
     private final Queue<ByteBuffer> pieces = new ConcurrentLinkedQueue<>();
     private final BodySubscriber<Void> end = BodySubscribers.discarding();
     private final int limit;
-    private final Optional<Job> job = Job.current();
-    private volatile boolean isOutOfTurn;
+    private final SizeCheck sizeCheck;
+    private volatile long announced;
+    private volatile @Nullable NoMemoryException refusal;
     private Flow.@Nullable Subscription subscription;
     private final AtomicLong received = new AtomicLong();
 
-    BoundedBody(int limit) {
+    BoundedBody(int limit, SizeCheck sizeCheck) {
         this.limit = limit;
+        this.sizeCheck = sizeCheck;
+    }
+
+    BoundedBody after(HttpResponse.ResponseInfo head) {
+        announced = head.headers().firstValueAsLong("Content-Length").orElse(0);
+        return this;
     }
 
     @Override
@@ -45,10 +53,7 @@ final class BoundedBody implements BodySubscriber<Void> {
     public void onNext(List<ByteBuffer> buffers) {
         long length = received.addAndGet(
                 buffers.stream().mapToLong(ByteBuffer::remaining).sum());
-        boolean mayGoOn =
-                !isOutOfTurn && job.map(waiting -> waiting.tryTurn(length)).orElse(true);
-        isOutOfTurn = !mayGoOn;
-        if (length <= limit && mayGoOn) {
+        if (length <= limit && isAdmitted(Math.clamp(announced, length, limit))) {
             pieces.addAll(buffers);
         } else {
             pieces.clear();
@@ -76,12 +81,19 @@ final class BoundedBody implements BodySubscriber<Void> {
         return whole.array();
     }
 
-    /** If it hung up because other jobs hold large documents, waits for them. Returns whether to ask again. */
-    boolean awaitTurn() {
-        if (isOutOfTurn) {
-            job.ifPresent(Job::awaitExclusiveTurn);
+    private boolean isAdmitted(long length) {
+        try {
+            sizeCheck.admit(length);
+        } catch (NoMemoryException e) {
+            refusal = e;
         }
-        return isOutOfTurn;
+        return refusal == null;
+    }
+
+    void throwIfRefused() {
+        if (refusal != null) {
+            throw refusal;
+        }
     }
 
     boolean overflowed() {

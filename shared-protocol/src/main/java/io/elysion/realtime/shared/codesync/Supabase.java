@@ -4,6 +4,7 @@ import io.elysion.realtime.shared.backend.BackendException;
 import io.elysion.realtime.shared.backend.BackendHttp;
 import io.elysion.realtime.shared.backend.BackendRequest;
 import io.elysion.realtime.shared.backend.BackendResponse;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -45,7 +46,11 @@ public final class Supabase implements AutoCloseable {
 
     /** The one row whose columns have these values. */
     public Optional<JsonNode> row(String table, String columns, Map<String, String> where) {
-        return rows(select(table, columns, where)).stream().findFirst();
+        return row(table, columns, where, SizeCheck.NONE);
+    }
+
+    public Optional<JsonNode> row(String table, String columns, Map<String, String> where, SizeCheck size) {
+        return rows(select(table, columns, where).sizeCheck(size)).stream().findFirst();
     }
 
     /**

@@ -5,8 +5,14 @@ import java.util.Map;
 
 /** The memory that applying a change will take, estimated from the update and the outline. */
 public final class Cost {
-    /** What one struct takes beside its bytes while its update is scanned, inspected and applied, if it is a new key. */
-    public static final int STRUCT_BYTES = 190;
+    /** What a struct takes beside its bytes while its update is scanned, inspected and applied, as measured. */
+    public static final int STRUCT_BYTES = 32;
+
+    /** What it takes on top of that if it is the first at a map key. */
+    static final int NEW_KEY_BYTES = 120;
+
+    /** The same for each client of the update. */
+    static final int SECTION_BYTES = 400;
 
     /** What a page holds about a struct, and the struct's part in the tables of keys and types. */
     private static final int OUTLINE_BYTES = 16;
@@ -40,6 +46,15 @@ public final class Cost {
     /** What it adds to {@link Replica#memoryBytes}, before overwritten and deleted content is freed. */
     public long memoryBytes() {
         return memoryBytes;
+    }
+
+    /** What its new structs add to {@link Update#inspectionBytes} of the document's state. */
+    public long inspectionBytes() {
+        long bytes = 0;
+        for (Arrival arrival : arrivals.values()) {
+            bytes += arrival.section().inspectionBytes();
+        }
+        return bytes;
     }
 
     private boolean cutsBefore(long client, int clock) {

@@ -32,6 +32,11 @@ record Header(
     static final Header GC = new Header(ContentKind.GC, null, null, null, null, null);
     private static final Header SKIP = new Header(ContentKind.SKIP, null, null, null, null, null);
 
+    /** Whether a struct that starts with this byte is the first that its writer saw at a map key. */
+    static boolean namesKey(byte info) {
+        return (info & (HAS_LEFT | HAS_RIGHT | HAS_KEY)) == HAS_KEY;
+    }
+
     static Header read(Lib0Reader in) {
         int info = in.readByte();
         if (info == ContentKind.GC.contentRef) {

@@ -15,8 +15,8 @@ final class Limits {
     /** A client takes six bytes to send, and hundreds to remember. */
     static final int CLIENTS = 1 << 18;
 
-    /** Structs and deleted ranges in one update. Each takes two bytes to send, and eight to scan. */
-    static final int STRUCTS = 1 << 22;
+    /** Structs and deleted ranges in one update. It is more than the largest document has, so that all can be loaded. */
+    static final int STRUCTS = 1 << 26;
 
     private Limits() {}
 

@@ -199,6 +199,16 @@ public final class Replica implements AutoCloseable {
         return outline().memoryBytes();
     }
 
+    /** An estimate of the heap that loading its state takes, with the state and the result, in constant time. */
+    public long loadBytes() {
+        // Inspecting a struct takes about three times what a replica keeps beside the struct's bytes.
+        return encodedBytes()
+                + memoryBytes()
+                + 3 * Math.max(0, memoryBytes() - encodedBytes())
+                + (long) outline().keys().table().count() * Cost.NEW_KEY_BYTES
+                + (long) outline().clients().count() * Cost.SECTION_BYTES;
+    }
+
     /**
      * An estimate of the further heap that {@link #content}, {@link #structure}, {@link #prepare} or {@link #rebuilt} takes
      * for the whole document, with the result. It makes one quick pass over the structs.

@@ -64,6 +64,14 @@ record Section(long client, byte[] bytes, int[] offsets, int[] clocks) {
         return offsets[count()] - offsets[0];
     }
 
+    long inspectionBytes() {
+        long total = Cost.SECTION_BYTES + (long) count() * Cost.STRUCT_BYTES;
+        for (int i = 0; i < count(); i++) {
+            total += Header.namesKey(bytes[offsets[i]]) ? Cost.NEW_KEY_BYTES : 0;
+        }
+        return total;
+    }
+
     Lib0Reader reader(int index) {
         return new Lib0Reader(bytes, offsets[index]);
     }

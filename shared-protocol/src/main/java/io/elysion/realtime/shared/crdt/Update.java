@@ -43,6 +43,15 @@ public final class Update {
         return parts().structs();
     }
 
+    /** An estimate of the heap that it takes to inspect and apply, beside its bytes and the replica. */
+    public long inspectionBytes() {
+        long total = 0;
+        for (Section section : parts().sections().values()) {
+            total += section.inspectionBytes();
+        }
+        return total;
+    }
+
     public byte[] bytes() {
         return bytes;
     }

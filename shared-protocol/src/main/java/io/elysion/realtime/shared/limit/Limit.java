@@ -5,7 +5,7 @@ public enum Limit {
     BOARD_MEMORY,
     NODE_MEMORY,
     UNSAVED_LOG,
-    UPDATE_EFFORT,
+
     SOCKET_TIME,
     SOCKET_RATE,
     SOCKETS,

@@ -4,6 +4,7 @@ import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.ClientIds;
 import io.elysion.realtime.shared.log.Head;
 import java.time.Instant;
@@ -18,10 +19,10 @@ public interface Documents {
      * @throws RedisUnavailableException if the log cannot be reached
      * @throws BoardDeletedException if the board is gone
      */
-    Reconciled reconcile(BoardId board, Author cause);
+    Reconciled reconcile(BoardId board, Author cause, SizeCheck size);
 
     /** What the store alone holds, for when the log cannot be reached. */
-    Stored read(BoardId board, Author cause);
+    Stored read(BoardId board, Author cause, SizeCheck size);
 
     /**
      * Saves without the log, merging in whatever others have saved since {@code baseVersion}. Throws if it fails.

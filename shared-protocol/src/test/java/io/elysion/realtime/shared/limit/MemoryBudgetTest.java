@@ -2,85 +2,149 @@ package io.elysion.realtime.shared.limit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
-@Timeout(60)
 class MemoryBudgetTest {
     private static final long MIB = 1 << 20;
 
-    private final AtomicLong inUse = new AtomicLong();
-    private final MemoryBudget budget = new MemoryBudget(200 * MIB, inUse::get, new SimpleMeterRegistry());
+    /** Documents may take 96 MiB of it, and large saves begin to wait at 112 MiB. */
+    private final MemoryBudget budget = new MemoryBudget(128 * MIB, new SimpleMeterRegistry());
+
+    private final List<String> gaveWay = new ArrayList<>();
 
     @Test
-    void aSecondLargeBoardIsRefusedWhileSmallOnesStillFit() {
-        load(budget.share());
-        assertThatThrownBy(() -> load(20 * MIB)).isInstanceOf(NoMemoryException.class);
-        for (int n = 0; n < 24; n++) {
-            load(MIB);
+    void documentsLeaveAQuarterFreeAndClosingGivesAllBack() {
+        List<Reservation> boards = boardsOf(8, 12);
+
+        assertThat(boards.getFirst().tryGrowTo(9 * MIB)).isFalse();
+        assertThat(gaveWay).isEmpty();
+        budget.forWork(32 * MIB).close();
+
+        boards.forEach(Reservation::close);
+        assertThat(budget.used()).isZero();
+    }
+
+    @Test
+    void aLargeDocumentKeepsMoreFreeForItsSave() {
+        board("large", 20, false);
+
+        assertThat(boardsOf(8, 6)).hasSize(6);
+        assertThatThrownBy(() -> budget.forDocument().growToLoad(12 * MIB)).isInstanceOf(NoMemoryException.class);
+    }
+
+    @Test
+    void idleDocumentsGiveWayFirstAndThenTheLargest() {
+        boardsOf(8, 10);
+        board("largest", 10, false);
+        board("idle", 2, true);
+        Reservation small = board("small", 4, false);
+
+        assertThat(small.tryGrowTo(6 * MIB)).isTrue();
+        assertThat(gaveWay).containsExactly("idle");
+        assertThat(small.tryGrowTo(7 * MIB)).isTrue();
+        assertThat(gaveWay).containsExactly("idle", "largest");
+    }
+
+    @Test
+    void aLoadUnloadsNoBoardOfItsOwnSize() {
+        boardsOf(8, 12);
+
+        assertThatThrownBy(() -> budget.forDocument().growToLoad(6 * MIB)).isInstanceOf(NoMemoryException.class);
+        assertThat(gaveWay).isEmpty();
+        budget.forDocument().growToLoad(MIB);
+        assertThat(gaveWay).hasSize(1);
+    }
+
+    @Test
+    void aBoardThatOtherNodesMakeTooLargeGivesWayItself() {
+        boardsOf(8, 11);
+
+        board("growing", 8, false).settle(9 * MIB);
+
+        assertThat(gaveWay).containsExactly("growing");
+    }
+
+    @Test
+    void aSpareCopyUnloadsNobody() {
+        boardsOf(8, 10);
+        board("idle", 8, true);
+
+        assertThat(budget.forSpareCopy(8 * MIB)).isEmpty();
+        assertThat(gaveWay).isEmpty();
+    }
+
+    @Test
+    void largeWorkIsRefusedWhereSmallWorkAndAnySaveGoOn() {
+        try (Reservation slow = budget.forWork(128 * MIB)) {
+            assertThatThrownBy(() -> budget.forWork(3 * MIB)).hasMessageContaining("MEMORY_BUDGET_BYTES");
+            budget.forWork(MIB).close();
+            assertThat(usedBySaveOf(100 * MIB)).isEqualTo(528 * MIB);
         }
     }
 
     @Test
-    void aBoardThatIsALittleOverItsShareCanStillBeLoaded() {
-        load(budget.share() + budget.share() / 16);
+    void aLargeSaveWaitsForAnotherWithoutHoldingAnythingAndASmallOneDoesNot() {
+        CompletableFuture<Long> second = budget.save(size -> {
+            size.admit(20 * MIB);
+            CompletableFuture<Long> waiting =
+                    CompletableFuture.supplyAsync(() -> usedBySaveOf(10 * MIB), Thread::startVirtualThread);
+            while (budget.waitingSaves() == 0 && !waiting.isDone()) {
+                Thread.onSpinWait();
+            }
+            assertThat(usedBySaveOf(MIB / 4)).isEqualTo(81 * MIB);
+            return waiting;
+        });
+
+        assertThat(second.join()).isEqualTo(50 * MIB);
     }
 
     @Test
-    void idleBoardsMakeRoomForALoad() {
-        MemoryAccount idle = load(70 * MIB);
-        budget.unloadIdleBoardsWith(() -> CompletableFuture.runAsync(idle::close));
-        load(70 * MIB);
+    void messagesCountAgainstTheSameBudgetButAlwaysHaveSomeRoom() {
+        Buffers messages = budget.buffers(20 * MIB);
+        assertThat(messages.take(20 * MIB)).isTrue();
+        assertThatThrownBy(() -> budget.forWork(110 * MIB)).isInstanceOf(NoMemoryException.class);
+        messages.giveBack(20 * MIB);
+
+        try (Reservation work = budget.forWork(128 * MIB)) {
+            assertThat(messages.take(5 * MIB)).isTrue();
+            assertThat(messages.take(1)).isFalse();
+        }
     }
 
-    @Test
-    void aSaveIsNeverRefusedAndDropsTheCachedCopiesFirst() {
-        load(budget.share());
-        inUse.set(190 * MIB);
-        budget.dropCopiesWith(isEnough -> {
-            while (!isEnough.getAsBoolean()) {
-                inUse.addAndGet(-10 * MIB);
+    private long usedBySaveOf(long encodedBytes) {
+        return budget.save(size -> {
+            size.admit(encodedBytes);
+            return budget.used();
+        });
+    }
+
+    private List<Reservation> boardsOf(int mebibytes, int count) {
+        return IntStream.range(0, count)
+                .mapToObj(n -> board("board " + n, mebibytes, false))
+                .toList();
+    }
+
+    private Reservation board(String name, int mebibytes, boolean isIdle) {
+        Reservation board = budget.forDocument();
+        board.growTo(mebibytes * MIB);
+        board.heldBy(new Reservation.Holder() {
+            @Override
+            public boolean isIdle() {
+                return isIdle;
+            }
+
+            @Override
+            public void giveWay() {
+                gaveWay.add(name);
+                board.close();
             }
         });
-        budget.run(() -> grow(40 * MIB));
-        assertThat(inUse).hasValue(90 * MIB);
-    }
-
-    @Test
-    void largeJobsTakeTurnsAndSmallOnesPassThem() throws InterruptedException {
-        Thread second = Thread.ofPlatform().unstarted(() -> budget.run(() -> grow(50 * MIB)));
-        budget.run(() -> {
-            grow(50 * MIB);
-            second.start();
-            await().until(() -> second.getState() == Thread.State.WAITING);
-            return CompletableFuture.supplyAsync(() -> budget.run(() -> grow(5 * MIB)))
-                    .join();
-        });
-        second.join();
-    }
-
-    @Test
-    void theLargestBoardMustGoWhenOtherNodesMakeItOutgrowThisOne() {
-        MemoryAccount medium = load(10 * MIB);
-        MemoryAccount large = load(70 * MIB);
-        assertThat(large.settle(90 * MIB)).isTrue();
-        assertThat(large.settle(130 * MIB)).isFalse();
-        assertThat(medium.settle(11 * MIB)).isTrue();
-    }
-
-    private MemoryAccount load(long bytes) {
-        MemoryAccount account = budget.openAccount();
-        account.load(() -> grow(bytes));
-        return account;
-    }
-
-    private static boolean grow(long bytes) {
-        Job.current().orElseThrow().grow(0, bytes);
-        return true;
+        return board;
     }
 }

@@ -29,6 +29,16 @@ final class DocumentTable {
         }
     }
 
+    /** Neither database reads the state for this. Zero if the board has no document. */
+    long sizeOf(BoardId board) throws SQLException {
+        try (PreparedStatement select = prepare("SELECT length(state) FROM elysion_documents WHERE id = ?")) {
+            select.setString(1, BoardKeys.digest(board));
+            try (ResultSet row = select.executeQuery()) {
+                return row.next() ? row.getLong(1) : 0;
+            }
+        }
+    }
+
     /** Writes version 1, unless the board has a document. */
     boolean insert(BoardId board, byte[] state) throws SQLException {
         try (PreparedStatement insert = prepare("""

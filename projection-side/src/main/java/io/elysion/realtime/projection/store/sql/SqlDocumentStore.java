@@ -5,6 +5,7 @@ import io.elysion.realtime.projection.store.Save;
 import io.elysion.realtime.projection.store.SaveResult;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.port.StoreException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -51,7 +52,8 @@ public final class SqlDocumentStore implements DocumentStore, AutoCloseable {
     }
 
     @Override
-    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId) {
+    public Optional<StoredDocument> load(BoardId board, @Nullable String requestId, SizeCheck size) {
+        size.admit(run(table -> table.sizeOf(board)));
         return run(table -> table.select(board));
     }
 
