@@ -115,7 +115,8 @@ final class Outline {
     long freshClient(RandomGenerator random) {
         long client;
         do {
-            client = random.nextLong(1L << 32);
+            // Always five bytes when encoded, or a shorter id alone could make a rebuild look like a gain.
+            client = random.nextLong(1L << 28, 1L << 32);
         } while (runs.containsKey(client));
         return client;
     }
