@@ -150,19 +150,6 @@ describe('overload', { concurrency: true }, () => {
     }, 60_000);
   });
 
-  test('a socket that keeps asking for a large board is slowed down, not closed', async (board) => {
-    const tombstones = times(50_000, (n) => [0x21, 1, 'map', `${n}`, 1]);
-    board.backend.store(bytes(1, 50_000, 1, 0, tombstones, 0));
-    const socket = await open(board);
-    await until(async () => {
-      const answers = socket.received('step2').length;
-      for (let n = 0; n < 100; n++) socket.send(frame('step1', bytes(1, 1, 50_000)));
-      await until(() => socket.received('step2').length === answers + 100, 60_000);
-      return (await hitsOf(node, 'socket_time')) > 0;
-    }, 120_000);
-    assert.ok(socket.isOpen);
-  });
-
   test('a handshake that trickles on is cut off, and an upgraded socket is not', async (board) => {
     const ann = await board.join(node);
     const tcp = connect(node.port, '127.0.0.1')

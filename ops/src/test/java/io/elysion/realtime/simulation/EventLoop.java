@@ -32,6 +32,11 @@ final class EventLoop {
         return START.plusNanos(now);
     }
 
+    /** The task that is running takes this long, and holds up all others. */
+    void spend(Duration time) {
+        now += time.toNanos();
+    }
+
     void after(Duration delay, Runnable task) {
         at(now + Math.max(0, delay.toNanos()), task);
     }
@@ -62,11 +67,11 @@ final class EventLoop {
         long end = now + limit.toNanos();
         while (!condition.getAsBoolean()) {
             if (events.isEmpty() || events.peek().at() > end) {
-                now = end;
+                now = Math.max(now, end);
                 return false;
             }
             Event next = events.remove();
-            now = next.at();
+            now = Math.max(now, next.at());
             next.task().run();
         }
         return true;
