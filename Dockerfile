@@ -1,9 +1,8 @@
 # Builds for the platform that it runs on: docker buildx build --platform linux/amd64,linux/arm64 .
-# Both stages are the same Debian, because the CRDT engine needs the C library that it was linked with.
 FROM debian:trixie-slim AS build
 RUN apt-get update \
   && apt-get install -y --no-install-recommends \
-    ca-certificates cargo-web gcc libc6-dev maven nodejs npm openjdk-25-jdk-headless \
+    ca-certificates maven nodejs npm openjdk-25-jdk-headless \
   && rm -rf /var/lib/apt/lists/*
 WORKDIR /src
 COPY . .

@@ -10,7 +10,6 @@ has() { command -v "$1" >/dev/null; }
 extend_path() {
   local bin
   for bin in "$tools"/*/bin; do [[ ! -d $bin ]] || PATH=$bin:$PATH; done
-  PATH=$PATH:${CARGO_HOME:-${HOME:-}/.cargo}/bin
 }
 
 # Takes the first JDK 21 or newer. Reading its release file is quicker than starting it.
@@ -26,8 +25,6 @@ find_jdk() {
   done
   return 1
 }
-
-has_rust() { [[ $(cargo --version 2>/dev/null) =~ \ 1\.([0-9]+) ]] && ((BASH_REMATCH[1] >= 95)); }
 
 has_node() {
   has npm && [[ $(node --version) =~ ^v([0-9]+)\.([0-9]+) ]] && ((BASH_REMATCH[1] * 1000 + BASH_REMATCH[2] >= 20019))
@@ -86,8 +83,6 @@ need_node() {
 need_build_tools() {
   need_jdk
   need 'Maven 3.8 or newer' 'has mvn' maven maven maven maven
-  need 'a C compiler (cc)' 'has cc' gcc,libc6-dev gcc '' ''
-  need 'Rust 1.95 or newer (https://rustup.rs)' has_rust 'cargo-web cargo' cargo rust rust
   need_node
 }
 
@@ -125,19 +120,18 @@ build() {
   for old in "$builds"/*/; do [[ ! -d $old ]] || flock -n "$old" rm -rf "$old" || true; done
   mkdir "$builds/.new"
   cp -R "$root"/ops/target/{lib,elysion-realtime.jar} "$builds/.new"
-  unpack_native_libraries "$builds/.new"
+  unpack_sqlite "$builds/.new"
   mv "$builds/.new" "$folder"
   ELYSION_BUILD=$folder "$root/ops/bin/archive-classes" 8<&- || true
 }
 
-# Otherwise each start unpacks them into /tmp, which may be noexec, and each killed node leaves SQLite's copy there.
-unpack_native_libraries() (
+# Otherwise each start unpacks SQLite's library into /tmp, which may be noexec, and each killed node leaves its copy there.
+unpack_sqlite() (
   mkdir "$1/native" && cd "$1/native" || exit
   sqlite=$(echo ../lib/sqlite-jdbc-*.jar)
   "$JAVA_HOME/bin/jar" -xf "$sqlite" "org/sqlite/native/$("$JAVA_HOME/bin/java" -cp "$sqlite" org.sqlite.util.OSInfo)/"
-  "$JAVA_HOME/bin/jar" -xf ../lib/shared-protocol-*.jar native/
-  mv org/sqlite/native/*/*/* native/*/* .
-  rm -r org native
+  mv org/sqlite/native/*/*/* .
+  rm -r org
 )
 
 # Sets $folder to the build of today's sources, which is made if need be, and kept until this process ends.

@@ -12,11 +12,6 @@
   <artifactId>shared-protocol</artifactId>
   <description>Wire frames, the CRDT engine, the log, and the ports between the sides</description>
 
-  <properties>
-    <crate>${project.basedir}/src/main/rust</crate>
-    <cargo.target>${project.build.directory}/cargo</cargo.target>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.lettuce</groupId>
@@ -53,54 +48,6 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.0</version>
-        <configuration>
-          <executable>cargo</executable>
-          <workingDirectory>${crate}</workingDirectory>
-          <environmentVariables>
-            <CARGO_TARGET_DIR>${cargo.target}</CARGO_TARGET_DIR>
-          </environmentVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <id>build-crate</id>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <commandlineArgs>build --release --locked --quiet</commandlineArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-resources-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>copy-crate</id>
-            <phase>process-resources</phase>
-            <goals>
-              <goal>copy-resources</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.outputDirectory}/native/${os.name}-${os.arch}</outputDirectory>
-              <resources>
-                <resource>
-                  <directory>${cargo.target}/release</directory>
-                  <includes>
-                    <include>libelysion_crdt.so</include>
-                    <include>libelysion_crdt.dylib</include>
-                  </includes>
-                </resource>
-              </resources>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>
@@ -112,51 +59,4 @@
       </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <profile>
-      <id>cargo-target-dir</id>
-      <activation>
-        <property>
-          <name>env.CARGO_TARGET_DIR</name>
-        </property>
-      </activation>
-      <properties>
-        <cargo.target>${env.CARGO_TARGET_DIR}</cargo.target>
-      </properties>
-    </profile>
-    <profile>
-      <id>checks</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>exec-maven-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>rustfmt</id>
-                <phase>validate</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>fmt --check</commandlineArgs>
-                </configuration>
-              </execution>
-              <execution>
-                <id>clippy</id>
-                <phase>validate</phase>
-                <goals>
-                  <goal>exec</goal>
-                </goals>
-                <configuration>
-                  <commandlineArgs>clippy --release --locked --quiet -- -D warnings</commandlineArgs>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

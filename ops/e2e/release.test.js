@@ -107,7 +107,7 @@ plainTest('`dev` serves its pages, and keeps its files in the home folder', asyn
   assert.deepEqual(filesIn(installed), unpackedFiles);
 });
 
-plainTest('it names the licence of each jar, and of crates and packages', () => {
+plainTest('it names the licence of each jar, and of the npm packages', () => {
   const named = [...read('licenses/java.md').matchAll(/^## \S+:(\S+) - (\S+) \(.+\)$/gm)];
   const jars = named.map(([, name, jarVersion]) => `${name}-${jarVersion}`);
   const isOurs = (jar) => /^(shared-protocol|command-side|projection-side)-/.test(jar);
@@ -115,19 +115,10 @@ plainTest('it names the licence of each jar, and of crates and packages', () => 
     (jar) => !isOurs(jar) && !jars.some((name) => jar.startsWith(name)),
   );
   assert.deepEqual(unnamed, []);
-  assert.match(read('licenses/rust.md'), /^## yrs - \S+ \(MIT\)$/m);
   assert.match(read('licenses/npm.md'), /^## yjs - \S+ \(MIT\)$/m);
   for (const id of ['Apache-2.0', 'EPL-2.0', 'MIT', 'OFL-1.1']) {
     assert.ok(read(`licenses/texts/${id}.txt`).length > 1000, id);
   }
-});
-
-plainTest('on another platform it says so in one line, and still tells its version', async () => {
-  const elsewhere = { JAVA_OPTS: '-Dos.arch=riscv64' };
-  const { code, output } = await run(['serve'], elsewhere);
-  assert.equal(code, 1);
-  assert.match(output, /^This build is for another platform than .*-riscv64\..*$/);
-  assert.equal((await run(['--version'], elsewhere)).code, 0);
 });
 
 plainTest('it says when Java is missing or too old', async () => {

@@ -19,9 +19,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => p
 // Only the toolchain is inherited: a developer's own DATABASE_URL must never reach a test's node.
 const toolchain = Object.fromEntries(
   Object.entries(process.env).filter(([name]) =>
-    /^(PATH|HOME|LANG|TMPDIR|JAVA_HOME|XDG_CACHE_HOME|ELYSION_PAGES_CACHE|(CARGO|RUSTUP|MAVEN)_.*)$/.test(
-      name,
-    ),
+    /^(PATH|HOME|LANG|TMPDIR|JAVA_HOME|XDG_CACHE_HOME|ELYSION_PAGES_CACHE|MAVEN_.*)$/.test(name),
   ),
 );
 

@@ -3,7 +3,6 @@ package io.elysion.realtime.ops.cli;
 import io.elysion.realtime.ops.settings.Build;
 import io.elysion.realtime.ops.settings.DotEnv;
 import io.elysion.realtime.ops.settings.StartRefusedException;
-import io.elysion.realtime.shared.crdt.NativeLibrary;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -55,7 +54,6 @@ public final class Elysion {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 // A board's name may start with @.
                 .setExpandAtFiles(false)
-                .setExecutionStrategy(Elysion::execute)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (!(failure instanceof StartRefusedException)) {
                         throw failure;
@@ -63,21 +61,6 @@ public final class Elysion {
                     command.getErr().println(failure.getMessage());
                     return CommandLine.ExitCode.SOFTWARE;
                 });
-    }
-
-    /** Loads the engine first, or its absence would show only deep inside the first board. Help needs none. */
-    private static int execute(CommandLine.ParseResult parsed) {
-        Integer helped = CommandLine.executeHelpRequest(parsed);
-        if (helped != null) {
-            return helped;
-        }
-        try {
-            NativeLibrary.load();
-        } catch (UnsatisfiedLinkError e) {
-            parsed.commandSpec().commandLine().getErr().println(e.getMessage());
-            return CommandLine.ExitCode.SOFTWARE;
-        }
-        return new CommandLine.RunLast().execute(parsed);
     }
 
     Map<String, String> environment() {

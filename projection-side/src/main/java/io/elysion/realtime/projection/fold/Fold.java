@@ -47,7 +47,7 @@ public final class Fold implements AutoCloseable {
     }
 
     /**
-     * Applies the entries up to the end of a newer head, one transaction each: yrs is far slower in one large one.
+     * Applies the entries up to the end of a newer head.
      *
      * @throws LostPositionException if the log does not continue from here
      * @throws DamagedEntryException with everything before that entry applied

@@ -9,7 +9,7 @@ import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 
-/** Checks the content that follows a {@link Header}. What passes, both Yjs and yrs can read. */
+/** Checks the content that follows a {@link Header}. What passes, Yjs can read. */
 final class ContentScanner {
 
     private static final JsonFactory JSON = JsonFactory.builder()

@@ -6,13 +6,13 @@ import io.elysion.realtime.shared.wire.MalformedException;
 /** What a document may not exceed. Honest ones stay far below. */
 final class Limits {
 
-    /** yrs deletes nested types by recursion, and a stack overflow there ends the JVM. */
+    /** Nested types are read and deleted by recursion, here and in clients. */
     static final int TYPE_DEPTH = 128;
 
     /** Every reader of a value recurses; Yjs overflows near 2,000 levels. */
     static final int VALUE_DEPTH = 256;
 
-    /** A client takes six bytes to send, and hundreds to remember. */
+    /** Every state vector names each client. An address has 18 bits for its number. */
     static final int CLIENTS = 1 << 18;
 
     /** Structs and deleted ranges in one update. It is more than the largest document has, so that all can be loaded. */
@@ -28,7 +28,7 @@ final class Limits {
         return count;
     }
 
-    /** yrs wraps a clock that does not fit, and Yjs does not. */
+    /** Clocks are kept in 31 bits. */
     static int clock(long clock) {
         if (clock > Integer.MAX_VALUE) {
             throw new MalformedException("Clock too large");

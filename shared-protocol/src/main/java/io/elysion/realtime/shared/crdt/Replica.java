@@ -61,11 +61,6 @@ public final class Replica implements AutoCloseable {
         return replica;
     }
 
-    /** The native memory of all replicas in this process. */
-    public static long nativeBytesInUse() {
-        return Yrs.bytesInUse();
-    }
-
     /** The largest part of an update that depends on nothing missing, deletions included. */
     public Update completePartOf(Update update) {
         return PendingData.leftOutOf(update, outline());

@@ -26,7 +26,7 @@ public final class Update {
         this.bytes = bytes;
     }
 
-    /** Throws {@link MalformedException} unless Yjs and yrs can both read the bytes, and read them alike. */
+    /** Throws {@link MalformedException} unless the bytes are an update that Yjs can read. */
     public static Update scan(byte[] bytes) {
         return scan(bytes, Limits.STRUCTS);
     }
