@@ -57,6 +57,12 @@ const commands = {
       return ranges(Y.createDeleteSetFromStructStore(doc.store));
     });
   },
+  /** The content as it was after some early updates, read by a snapshot of that time from a later state. */
+  atSnapshot({ early, state }) {
+    const doc = new Y.Doc({ gc: false });
+    receive(doc, decode(state));
+    return structure(Y.createDocFromSnapshot(doc, Y.snapshot(replay(early))));
+  },
   effects(updates) {
     const doc = new Y.Doc();
     return updates.map((update) => effects(doc, decode(update)));

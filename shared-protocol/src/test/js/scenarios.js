@@ -101,11 +101,11 @@ export function lexicalRoot() {
  * Five clients that seldom hear from each other fight over few keys, some of them in nested maps. They only set and
  * delete, and each update lists what its author saw deleted, so all else is left for the receiver to work out.
  */
-export function contestedKeys(seed) {
+export function contestedKeys({ seed, keepsDeleted }) {
   const random = prng.create(seed);
   const log = [];
   const docs = Array.from({ length: 5 }, (_, index) => {
-    const doc = new Y.Doc({ gc: index % 2 === 0 });
+    const doc = new Y.Doc({ gc: !keepsDeleted && index % 2 === 0 });
     doc.clientID = prng.uint32(random, 1, 1000) * 5 + index;
     doc.on('update', (update, origin) => origin === 'peer' || log.push(update));
     return doc;
@@ -139,4 +139,18 @@ export function everySecondRow(count) {
     for (let row = count - 1; row >= 0; row -= 2) rows.delete(row);
   });
   return [full, Y.encodeStateAsUpdate(doc, held)];
+}
+
+/** Two people make the same word bold, and a reader who hears from both deletes the marks that are now redundant. */
+export function tidiedMarks() {
+  const [ann, bob, reader] = [1, 2, 3].map((clientID) => Object.assign(new Y.Doc(), { clientID }));
+  ann.getText('text').insert(0, 'one two three');
+  Y.applyUpdate(bob, Y.encodeStateAsUpdate(ann));
+  for (const doc of [ann, bob]) doc.getText('text').format(0, 3, { bold: true });
+  const edits = [ann, bob].map((doc) => Y.encodeStateAsUpdate(doc));
+  reader.getText('text');
+  const tidying = [];
+  reader.on('update', (update, origin) => origin === 'peer' || tidying.push(update));
+  for (const edit of edits) Y.applyUpdate(reader, edit, 'peer');
+  return [...edits, Y.mergeUpdates(tidying)];
 }

@@ -101,7 +101,8 @@ final class SimulatedNode {
                     new Storage(
                             store,
                             world.type.generationKey(),
-                            world.type.policy().compactAboveBytes())));
+                            world.type.policy().compactAboveBytes(),
+                            world.type::keepsDeleted)));
             MemoryBudget memory = new MemoryBudget(world.memoryBudget, metrics);
             fleet = new Fleet(log, log, process, servesClients, storages.identities());
             parking = new Parking(log, world.rescueFolder, process);

@@ -352,7 +352,7 @@ final class Board implements JournalListener, Reservation.Holder {
         Runnable unload = () -> {
             if (!board.holdsOnlyCopy() && boards.removeIfIdle(this)) {
                 long threshold = type.policy().compactAboveBytes();
-                boolean isLarge = threshold > 0 && board.journal().document().measure() > threshold;
+                boolean isLarge = threshold > 0 && board.journal().document().sizeIfAtLeast(threshold) > threshold;
                 close(CloseCause.IDLE, isLarge ? Leases.Departure.IDLE_AND_LARGE : Leases.Departure.IDLE);
             }
             then.run();

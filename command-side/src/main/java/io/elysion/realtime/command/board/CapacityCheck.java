@@ -99,7 +99,7 @@ final class CapacityCheck {
         }
         int largest = MemoryBudget.largestDocument(budget.total());
         long limit = Math.min(type.policy().maxDocumentBytes(), largest);
-        if (!document.hasRoomFor(change, limit)) {
+        if (!document.hasRoomFor(change, limit, type.policy().freeTombstoneBytes())) {
             return full(
                     false,
                     "The document is full: " + (limit < largest ? type.sizeSetting() : "MEMORY_BUDGET_BYTES")

@@ -61,7 +61,8 @@ final class Intake {
         }
         Update update;
         try (Reservation copies = capacity.reserveToTake(bytes.length, 0)) {
-            update = DeletedContent.leftOutOf(Update.scan(bytes, capacity.maxStructs()));
+            Update sent = Update.scan(bytes, capacity.maxStructs());
+            update = document.replica().keepsDeleted() ? sent : DeletedContent.leftOutOf(sent);
         } catch (TooManyStructsException e) {
             return new Taken(capacity.fullOfMemory());
         } catch (MalformedException e) {
@@ -82,6 +83,9 @@ final class Intake {
         }
         if (inspection instanceof Invalid invalid) {
             return rejected(policy, CloseCause.MALFORMED, invalid.reason());
+        }
+        if (sender != null && !policy.mayEdit() && inspection instanceof Change tidied) {
+            inspection = tidied.withoutDeletedMarks(place -> !policy.mayWriteAt(place));
         }
         Outcome refusal = refusalOf(policy.judge(new Submission(update, inspection, isSyncReply), view));
         if (refusal != null) {

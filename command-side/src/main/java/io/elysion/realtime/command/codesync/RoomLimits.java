@@ -1,6 +1,5 @@
 package io.elysion.realtime.command.codesync;
 
-import io.elysion.realtime.command.journal.LiveDocument;
 import io.elysion.realtime.shared.codesync.RoomLayout;
 
 /** The limits of CodeSync's settings. The two rates are for each socket. */
@@ -12,9 +11,9 @@ public record RoomLimits(
         int messagesPerSecond,
         int bytesPerSecond) {
     /**
-     * A room can exceed its limit a little, since its size is estimated and other nodes accept edits at the same time.
+     * A room can exceed its limit a little, since other nodes accept edits at the same time.
      */
-    private static final int MARGIN_BYTES = 2 * RoomLayout.MAX_STORED_BYTES / LiveDocument.SIZE_TOLERANCE;
+    private static final int MARGIN_BYTES = RoomLayout.MAX_STORED_BYTES / 32;
 
     /** The size at which a room is full. It stays clear of the size that the database refuses. */
     public int roomBytes() {

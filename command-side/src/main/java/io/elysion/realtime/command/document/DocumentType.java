@@ -36,4 +36,9 @@ public interface DocumentType {
     default String sizeSetting() {
         return "MAX_DOCUMENT_BYTES";
     }
+
+    /** Whether the document of this name keeps and serves its deleted content. */
+    default boolean keepsDeleted(String name) {
+        return false;
+    }
 }

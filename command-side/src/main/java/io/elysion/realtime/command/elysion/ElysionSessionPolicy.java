@@ -13,6 +13,7 @@ import io.elysion.realtime.command.token.Grant;
 import io.elysion.realtime.command.token.Role;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.crdt.Change;
+import io.elysion.realtime.shared.crdt.Place;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.elysion.ElysionLayout;
 import java.util.Set;
@@ -57,6 +58,11 @@ final class ElysionSessionPolicy implements SessionPolicy {
     @Override
     public boolean mayEdit() {
         return role.mayEdit();
+    }
+
+    @Override
+    public boolean mayWriteAt(Place place) {
+        return mayEdit() || place.isInside(UpdateScope.SESSION, UpdateScope.COMMENTS);
     }
 
     @Override

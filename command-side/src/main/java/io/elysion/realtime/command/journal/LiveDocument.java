@@ -19,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A live board's replica, with what is known about it: its generation, its size, and whose its client ids are. */
 public final class LiveDocument implements AutoCloseable {
-    /** Measuring encodes the whole document. Near the limit it is done once per 1/64 of the limit, which bounds the overshoot. */
-    public static final int SIZE_TOLERANCE = 64;
-
     private final @Nullable GenerationKey generationKey;
     private final String generation;
     private final Map<Long, String> authors = new HashMap<>();
@@ -30,8 +27,6 @@ public final class LiveDocument implements AutoCloseable {
     private Replica replica;
     private @Nullable Lineage lineage;
     private long changes;
-    private long measuredBytes = -1;
-    private long addedSinceMeasured;
 
     LiveDocument(Replica replica, String generation, @Nullable GenerationKey generationKey) {
         this.generationKey = generationKey;
@@ -58,7 +53,7 @@ public final class LiveDocument implements AutoCloseable {
 
     /** Whether the id belongs to an earlier generation. A store that was restored to before the rebuild makes it current again. */
     public boolean isRetired(long client) {
-        return retired.contains(client) && replica.stateVector().clock(client) == 0;
+        return retired.contains(client) && replica.clock(client) == 0;
     }
 
     /** Whether a change comes from a copy that is older than the rebuild. It needs nothing from Redis. */
@@ -107,7 +102,7 @@ public final class LiveDocument implements AutoCloseable {
         if (user != null) {
             for (Long client : change.writers()) {
                 // Whoever continues an id that is on the board already may only be passing on another's edits.
-                if (!authors.containsKey(client) && replica.stateVector().clock(client) == 0) {
+                if (!authors.containsKey(client) && replica.clock(client) == 0) {
                     authors.put(client, user);
                     newAuthors.put(client, user);
                 }
@@ -115,7 +110,6 @@ public final class LiveDocument implements AutoCloseable {
         }
         Update delta = replica.apply(change);
         changes++;
-        addedSinceMeasured += delta.size();
         return delta;
     }
 
@@ -123,42 +117,39 @@ public final class LiveDocument implements AutoCloseable {
     void moveTo(Replica successor, boolean differsFromStore) {
         replica.close();
         replica = successor;
-        measuredBytes = -1;
         if (differsFromStore) {
             changes++;
         }
     }
 
-    /**
-     * Whether the encoded state has room. Overwritten values go away, so the sum of updates is only a ceiling; and
-     * deletions make room, so a refusal is never based on a size from before a change.
-     */
-    public boolean hasRoomFor(Change change, long limit) {
-        int bytes = change.newBytes();
-        boolean mayBeFull = measuredBytes + addedSinceMeasured + bytes > limit;
-        long tolerated = measuredBytes + bytes > limit ? 0 : limit / SIZE_TOLERANCE;
-        if (measuredBytes < 0 || (mayBeFull && addedSinceMeasured > tolerated)) {
-            measure();
-        }
-        if (measuredBytes + bytes <= limit) {
+    /** Whether the encoded state has room, if so many bytes of its tombstones do not count. */
+    public boolean hasRoomFor(Change change, long limit, long freeTombstoneBytes) {
+        if (replica.encodedBytes() + change.newBytes() <= limit) {
             return true;
         }
-        // Only what stays alive counts, and a board that is over its limit already may still shrink.
-        return measuredBytes + bytes - replica.bytesFreedBy(change) <= Math.max(limit, measuredBytes);
-    }
-
-    /** The size of the encoded state, or 0 if it is smaller than that. It is measured only if it may not be. */
-    public long sizeIfAtLeast(long bytes) {
-        if (measuredBytes < 0 || (addedSinceMeasured > 0 && measuredBytes + addedSinceMeasured >= bytes)) {
-            measure();
+        long newTombstones = freeTombstoneBytes == 0 ? 0 : change.newTombstoneBytes();
+        if (countedBytes(change.newBytes(), newTombstones, freeTombstoneBytes) <= limit) {
+            return true;
         }
-        return measuredBytes >= bytes ? measuredBytes : 0;
+        replica.collectGarbage();
+        // Only what stays alive counts, and a board that is over its limit already may still shrink.
+        long added = change.newBytes() - replica.bytesFreedBy(change);
+        return countedBytes(added, newTombstones, freeTombstoneBytes)
+                <= Math.max(limit, countedBytes(0, 0, freeTombstoneBytes));
     }
 
-    public long measure() {
-        measuredBytes = replica.state().size();
-        addedSinceMeasured = 0;
-        return measuredBytes;
+    private long countedBytes(long added, long addedTombstones, long freeTombstoneBytes) {
+        return replica.encodedBytes()
+                + added
+                - Math.min(replica.tombstoneBytes() + addedTombstones, freeTombstoneBytes);
+    }
+
+    /** The size of the encoded state, or 0 if it is smaller than that. */
+    public long sizeIfAtLeast(long bytes) {
+        if (replica.encodedBytes() >= bytes) {
+            replica.collectGarbage();
+        }
+        return replica.encodedBytes() >= bytes ? replica.encodedBytes() : 0;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.elysion.realtime.command.session;
 
 import io.elysion.realtime.shared.board.Author;
+import io.elysion.realtime.shared.crdt.Place;
 import io.elysion.realtime.shared.crdt.StateVector;
 import io.elysion.realtime.shared.wire.Message;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,11 @@ public interface SessionPolicy {
      * arrived.
      */
     boolean mayEdit();
+
+    /** Whether the client may write at a place, which a few may where they may not edit. */
+    default boolean mayWriteAt(Place place) {
+        return mayEdit();
+    }
 
     /** Whether the client's own updates are sent back to it. */
     default boolean echoesUpdates() {

@@ -8,6 +8,7 @@ import io.elysion.realtime.command.plain.PlainBoards;
 import io.elysion.realtime.ops.settings.CodeSyncSettings;
 import io.elysion.realtime.ops.settings.DocumentSettings;
 import io.elysion.realtime.ops.settings.Settings;
+import io.elysion.realtime.ops.settings.StoreSettings;
 import io.elysion.realtime.projection.codesync.RoomDescriber;
 import io.elysion.realtime.projection.codesync.RoomRestoration;
 import io.elysion.realtime.projection.elysion.BoardRestoration;
@@ -67,8 +68,7 @@ public final class DocumentTypes {
                     // Apps keep Excalidraw drawings in plain documents too.
                     new HistoryRules(new DrawingDescriber(), Restoration::ofAllRoots),
                     OpenStores::documents,
-                    (settings, stores) -> new PlainBoards(
-                            documentPolicy(settings, DocumentSettings::maxPlainBytes, /* compactAboveBytes= */ 0))));
+                    DocumentTypes::plainDocuments));
 
     public static final Namespaces NAMESPACES =
             new Namespaces(ALL.stream().map(Registration::namespace).toList());
@@ -83,7 +83,8 @@ public final class DocumentTypes {
                 types.put(registration.namespace(), type);
                 storages.put(
                         registration.namespace(),
-                        new Storage(store, type.generationKey(), type.policy().compactAboveBytes()));
+                        new Storage(
+                                store, type.generationKey(), type.policy().compactAboveBytes(), type::keepsDeleted));
             });
         }
     }
@@ -121,6 +122,17 @@ public final class DocumentTypes {
                         MemoryBudget.largestDocument(node.limits().memoryBudgetBytes())),
                 node.maxUnsavedLogBytes(),
                 compactAboveBytes);
+    }
+
+    private static DocumentType plainDocuments(Settings node, OpenStores stores) {
+        DocumentSettings settings = node.documents().orElseThrow();
+        BoardPolicy policy = documentPolicy(node, DocumentSettings::maxPlainBytes, /* compactAboveBytes= */ 0);
+        // Elysion's backend has a limit of its own, which counts every byte.
+        if (settings.store() instanceof StoreSettings.Sql) {
+            policy = policy.withFreeTombstones(
+                    MemoryBudget.largestDocument(node.limits().memoryBudgetBytes()));
+        }
+        return new PlainBoards(policy, settings.keepDeleted()::matches);
     }
 
     private static DocumentType rooms(Settings node, OpenStores stores) {

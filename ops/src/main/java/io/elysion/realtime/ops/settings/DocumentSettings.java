@@ -11,6 +11,7 @@ import java.util.function.Supplier;
  *
  * @param plainDocs whether this node serves {@code /docs}
  * @param maxBoardBytes at {@code /yjs}, as {@code maxPlainBytes} is at {@code /docs}. A node with little memory allows less.
+ * @param keepDeleted the plain documents that keep their deleted content
  */
 public record DocumentSettings(
         Secret tokenSecret,
@@ -18,6 +19,7 @@ public record DocumentSettings(
         boolean plainDocs,
         int maxBoardBytes,
         int maxPlainBytes,
+        NamePatterns keepDeleted,
         Duration evictAfter,
         Duration socketMaxAge,
         Duration saveDebounce,
@@ -57,6 +59,7 @@ public record DocumentSettings(
                 plainDocs,
                 maxBoardBytes,
                 maxBytes == 0 && store instanceof StoreSettings.Sql ? PLAIN_SQL_BYTES : maxBoardBytes,
+                variables.parsed("KEEP_DELETED", NamePatterns::parse).orElse(NamePatterns.NONE),
                 variables.millis("ROOM_EVICT_AFTER_MS", 30_000, 0),
                 variables.millis("SOCKET_MAX_AGE_MS", 3_600_000, 1),
                 variables.millis("SAVE_DEBOUNCE_MS", 2_000, 0),

@@ -127,6 +127,7 @@ class SettingsTest {
                 "OTEL_EXPORTER_OTLP_LOGS_HEADERS=Bearer hunter2",
                 "OTEL_EXPORTER_OTLP_LOGS_HEADERS=key=hunter2%0A",
                 "OTEL_EXPORTER_OTLP_LOGS_HEADERS=key=hunter2%",
+                "KEEP_DELETED=notes/*/drafts",
                 "SUPABASE_SECRET_KEY=",
                 "SUPABASE_SECRET_KEY=hunter2\nx",
                 "COLLABORATION_ROOM_IDLE_MS=9999",

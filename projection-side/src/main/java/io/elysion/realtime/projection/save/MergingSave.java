@@ -68,7 +68,7 @@ final class MergingSave {
             result = storage.store().save(board, new Save(state, StoredDocument.NO_VERSION, cause.requestId(), false));
         }
         if (result instanceof SaveResult.Conflict conflict && conflict.stored() != null) {
-            Documents.Stored stored = storage.open(conflict.stored(), SizeCheck.NONE);
+            Documents.Stored stored = storage.open(board, conflict.stored(), SizeCheck.NONE);
             try (Replica theirs = stored.replica()) {
                 if (!stored.generation().equals(generation)) {
                     throw new OtherGenerationException();

@@ -59,7 +59,8 @@ public final class Parking implements AutoCloseable {
 
     /** Merges the state with what is parked of the same generation. False if the budget has no room. */
     boolean parkNow(BoardId board, String generation, Update state, String reason) {
-        try (Replica union = new Replica()) {
+        // The board may be one that keeps its deleted content. If not, the states hold none.
+        try (Replica union = new Replica(/* keepsDeleted= */ true)) {
             // What a failed board leaves is a single edit, which stands only beside the stored state.
             boolean isWhole = union.tryMerge(state.bytes()).succeeded();
             List<ParkedStates.Parked> contained = new ArrayList<>();

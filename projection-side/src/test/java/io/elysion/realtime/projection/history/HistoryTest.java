@@ -69,7 +69,11 @@ class HistoryTest {
         store = SqlDocumentStore.open(DatabaseUrl.parse("sqlite:" + folder.resolve("boards.db")));
         Storages storages = new Storages(Map.of(
                 TestNamespaces.DOCS,
-                new Storage(new GuardedStore(store, new ThreadScheduler(), new SimpleMeterRegistry()), null, 0)));
+                new Storage(
+                        new GuardedStore(store, new ThreadScheduler(), new SimpleMeterRegistry()),
+                        null,
+                        0,
+                        name -> false)));
         reconciler = new Reconciler(storages, log, lifecycle, new ThreadScheduler());
         histories = new Histories(scripts, () -> storages);
     }

@@ -16,11 +16,12 @@ final class Arrival {
     private final BitSet orphans = new BitSet(0);
     private final BitSet overwritten = new BitSet(0);
     private long @Nullable [] depths;
+    private int firstValues;
     private int placed;
 
     Arrival(Section section) {
         this.section = section;
-        this.runs = new Runs(section.start(), 1);
+        this.runs = new Runs(section.start(), section.count());
     }
 
     Section section() {
@@ -52,6 +53,12 @@ final class Arrival {
             depths = new long[section.count()];
         }
         depths[placed] = depth;
+        firstValues += depth == 0 ? 1 : 0;
+    }
+
+    /** How many of its structs are the first that their writer saw at a map key. */
+    int firstValues() {
+        return firstValues;
     }
 
     /** Notes that a value at a map key is another's left neighbour, and returns its depth. */

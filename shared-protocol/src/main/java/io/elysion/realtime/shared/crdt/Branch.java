@@ -130,7 +130,7 @@ final class Branch {
     }
 
     /** What a struct holds that is neither a shared type, nor characters or a mark. */
-    static List<Content> leavesOf(Struct struct) {
+    private static List<Content> leavesOf(Struct struct) {
         Lib0Reader in = struct.content();
         return switch (struct.kind()) {
             case BINARY -> List.of(new Binary(in.readVarBytes()));
@@ -149,7 +149,7 @@ final class Branch {
         };
     }
 
-    private Item decode(Struct struct) {
+    Item decode(Struct struct) {
         return new Item(struct.id(), struct.length(), payloadOf(struct));
     }
 

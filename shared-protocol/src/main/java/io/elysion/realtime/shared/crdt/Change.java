@@ -55,6 +55,15 @@ public final class Change implements Inspection {
         return bytes;
     }
 
+    /** The part of {@link #newBytes} that holds no content. */
+    public int newTombstoneBytes() {
+        return arrivals.values().stream()
+                .flatMap(Arrival::writes)
+                .filter(write -> write.kind() == ContentKind.DELETED || write.kind() == ContentKind.GC)
+                .mapToInt(Write::encodedBytes)
+                .sum();
+    }
+
     /** Only before it is applied. */
     public Cost cost() {
         if (cost == null) {
@@ -105,6 +114,24 @@ public final class Change implements Inspection {
             deletions = Collections.unmodifiableList(found);
         }
         return deletions;
+    }
+
+    /**
+     * The same change without its deletions of format marks at some places. Yjs deletes marks that have become redundant
+     * whenever it receives an update, also in a client that only reads.
+     */
+    public Inspection withoutDeletedMarks(Predicate<Place> where) {
+        DeleteSet marks = new DeleteSet();
+        for (Deletion deletion : deletions()) {
+            if (deletion.kind() == ContentKind.FORMAT && where.test(deletion.place())) {
+                marks.add(deletion.client(), deletion.clock(), deletion.clock() + deletion.length());
+            }
+        }
+        if (marks.isEmpty()) {
+            return this;
+        }
+        DeleteSet rest = deletes.minus(marks);
+        return arrivals.isEmpty() && rest.isEmpty() ? new Unchanged() : new Change(update, outline, arrivals, rest);
     }
 
     private void findDeletions(long client, Ranges ranges, Places places, List<Deletion> found) {

@@ -19,7 +19,7 @@ record DeleteSet(Map<Long, Ranges> byClient) {
     static DeleteSet scan(Lib0Reader in, StructCount structs) {
         DeleteSet set = new DeleteSet();
         for (int clients = Limits.readClientCount(in); clients > 0; clients--) {
-            // Of a repeated client, yrs keeps the last ranges and Yjs all of them.
+            // Yjs never repeats a client, and its ports disagree on what that would mean.
             if (set.byClient.put(in.readVarUint(), scanRanges(in, structs)) != null) {
                 throw new MalformedException("Repeated client");
             }
@@ -59,6 +59,21 @@ record DeleteSet(Map<Long, Ranges> byClient) {
         DeleteSet sum = new DeleteSet(new LinkedHashMap<>(byClient));
         other.byClient.forEach((client, ranges) -> sum.byClient.merge(client, ranges, Ranges::plus));
         return sum;
+    }
+
+    DeleteSet minus(DeleteSet other) {
+        DeleteSet rest = new DeleteSet();
+        byClient.forEach((client, ranges) -> {
+            Ranges removed = other.byClient.getOrDefault(client, new Ranges());
+            Ranges left = new Ranges();
+            for (int i = 0; i < ranges.count(); i++) {
+                removed.addMissing(ranges.start(i), ranges.end(i), left);
+            }
+            if (left.count() > 0) {
+                rest.byClient.put(client, left);
+            }
+        });
+        return rest;
     }
 
     Lib0Writer write(Lib0Writer out) {

@@ -30,15 +30,9 @@ final class DiffWriter {
         DeleteSet live = new DeleteSet();
         outline.pages()
                 .visitAll(true, struct -> live.add(struct.client(), struct.clock(), struct.clock() + struct.length()));
-        DeleteSet deleted = new DeleteSet();
-        clocks.forEach((client, clock) -> {
-            Ranges gaps = new Ranges();
-            live.byClient().getOrDefault(client, new Ranges()).addMissing(0, clock, gaps);
-            if (gaps.count() > 0) {
-                deleted.byClient().put(client, gaps);
-            }
-        });
-        return new Update(deleted.write(out).toByteArray());
+        DeleteSet all = new DeleteSet();
+        clocks.forEach((client, clock) -> all.add(client, 0, clock));
+        return new Update(all.minus(live).write(out).toByteArray());
     }
 
     private void writeSection(long client, int from) {

@@ -148,60 +148,69 @@ final class Integration {
 
     /** Finds the last value of each key that was written to. Returns the other values there, and all new tombstones. */
     private DeleteSet settleKeys(Collection<Arrival> arrivals) {
-        Map<Place, List<Long>> candidates = new LinkedHashMap<>();
+        MapKeys keys = outline.keys();
+        keys.table().reserve(arrivals.stream().mapToInt(Arrival::firstValues).sum());
+        // Only keys with several candidates are gathered, so that a load needs no table of all its keys.
+        Map<Place, List<Long>> contested = new LinkedHashMap<>();
         for (Arrival arrival : arrivals) {
-            Section section = arrival.section();
-            for (int i = 0; i < section.count(); i++) {
-                Place place = arrival.placeOf(i);
-                if (place != null && place.key() != null && !arrival.isOverwritten(i)) {
-                    candidates
-                            .computeIfAbsent(place, key -> new ArrayList<>(2))
-                            .add(clients.address(section.client(), section.clocks()[i + 1] - 1));
+            for (int i = 0; i < arrival.section().count(); i++) {
+                Place key = arrival.isOverwritten(i) ? null : arrival.placeOf(i);
+                if (key == null || key.key() == null) {
+                    continue;
+                }
+                long last = keys.lastAt(key);
+                if (last == Clients.NO_ADDRESS) {
+                    keys.setLast(key, lastAddressOf(arrival, i));
+                } else {
+                    contested
+                            .computeIfAbsent(key, absent -> new ArrayList<>(List.of(last)))
+                            .add(lastAddressOf(arrival, i));
                 }
             }
         }
-        MapKeys keys = outline.keys();
-        keys.table().reserve(Math.max(0, candidates.size() - keys.table().count()));
-        Set<Long> winners = new HashSet<>();
         LongStream.Builder displaced = LongStream.builder();
-        candidates.forEach((key, values) -> {
-            long before = keys.lastAt(key);
-            if (before != Clients.NO_ADDRESS) {
-                values.add(before);
-            }
-            long last = keys.lastOf(values);
+        contested.forEach((key, candidates) -> {
+            long before = candidates.getFirst();
+            long last = keys.lastOf(candidates);
             if (last != before) {
                 keys.setLast(key, last);
-                winners.add(last);
-                if (before != Clients.NO_ADDRESS && !pages.at(before).deleted()) {
+                if (!pages.at(before).deleted()) {
                     displaced.add(before);
                 }
             }
         });
-        DeleteSet losers = new DeleteSet();
+        DeleteSet overwritten = new DeleteSet();
         displaced
                 .build()
                 .sorted()
                 .mapToObj(clients::idAt)
-                .forEach(id -> losers.add(id.client(), id.clock(), id.clock() + 1));
-        arrivals.forEach(arrival -> addLosers(arrival, winners, losers));
-        return losers;
+                .forEach(id -> overwritten.add(id.client(), id.clock(), id.clock() + 1));
+        DeleteSet losers = new DeleteSet();
+        arrivals.forEach(arrival -> addLosers(arrival, losers));
+        return overwritten.plus(losers);
     }
 
-    private void addLosers(Arrival arrival, Set<Long> winners, DeleteSet losers) {
+    private void addLosers(Arrival arrival, DeleteSet losers) {
         Section section = arrival.section();
-        long base = clients.address(section.client(), 0);
-        arrival.runs().visitAll((start, end, place, kind) -> {
-            if (kind == ContentKind.DELETED) {
+        for (int i = 0; i < section.count(); i++) {
+            int start = section.clocks()[i];
+            int end = section.clocks()[i + 1];
+            int run = arrival.runs().indexOf(start);
+            Place place = arrival.runs().place(run);
+            if (arrival.runs().kind(run) == ContentKind.DELETED) {
                 losers.add(section.client(), start, end);
             } else if (place != null && place.key() != null) {
-                for (int clock = start; clock < end; clock++) {
-                    if (!winners.contains(base + clock)) {
-                        losers.add(section.client(), clock, clock + 1);
-                    }
+                boolean wins = !arrival.isOverwritten(i) && outline.keys().lastAt(place) == lastAddressOf(arrival, i);
+                int lostUntil = wins ? end - 1 : end;
+                if (start < lostUntil) {
+                    losers.add(section.client(), start, lostUntil);
                 }
             }
-        });
+        }
+    }
+
+    private long lastAddressOf(Arrival arrival, int index) {
+        return clients.address(arrival.section().client(), arrival.section().clocks()[index + 1] - 1);
     }
 
     private void delete(DeleteSet deletes) {

@@ -26,12 +26,15 @@ final class Page {
     private static final int AT_KEY = 16;
 
     /** This object, its array's header, and its entry and key in a tree. */
-    private static final int OVERHEAD_BYTES = 124;
+    private static final int OVERHEAD_BYTES = 132;
 
     private final byte[] bytes;
     private int encodedBytes;
     private int tombstoneBytes;
     private boolean hasLive;
+
+    /** The {@linkplain #bitsOf bits} of every type that one of its structs lies in. */
+    private long owners;
 
     Page(List<Stored> structs) {
         Lib0Writer out = new Lib0Writer(structs.stream().mapToInt(Page::sizeOf).sum());
@@ -46,6 +49,22 @@ final class Page {
     static int sizeOf(Stored struct) {
         int body = bodySizeOf(struct);
         return 1 + sizeOf(struct.length()) + sizeOf(body) + body;
+    }
+
+    /** Two bits that stand for a type in a small Bloom filter. */
+    static long bitsOf(long type) {
+        long hash = LongTable.hash(type);
+        return 1L << (hash & 63) | 1L << (hash >>> 58);
+    }
+
+    /** False if none of its structs lies in any of the types, which are given by their bits. */
+    boolean mayLieIn(long[] types) {
+        for (int i = 0; owners != 0 && i < types.length; i++) {
+            if ((owners & types[i]) == types[i]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     int size() {
@@ -128,6 +147,7 @@ final class Page {
             encodedBytes += size + (struct.clock() == 0 ? sizeOf(struct.client()) + 2 : 0);
             tombstoneBytes += struct.hasContent() ? 0 : size;
             hasLive |= !struct.deleted();
+            owners |= struct.isNested() ? bitsOf(struct.owner()) : 0;
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -63,6 +64,21 @@ final class Pages {
         visit(0, Long.MAX_VALUE, onlyLive, visitor);
     }
 
+    /** Visits the structs that lie directly in some nested types. It skips most pages if the types are few. */
+    void visitInside(Set<Long> types, Consumer<Stored> visitor) {
+        long[] bits = types.stream().mapToLong(Page::bitsOf).distinct().toArray();
+        Consumer<Stored> filter = struct -> {
+            if (types.contains(struct.owner())) {
+                visitor.accept(struct);
+            }
+        };
+        pages.forEach((start, page) -> {
+            if (page.mayLieIn(bits)) {
+                page.visit(start, 0, Long.MAX_VALUE, false, clients, filter);
+            }
+        });
+    }
+
     /** Adds the structs that {@code source} gives, which continue one client from {@code address} on. */
     void append(long address, Consumer<Consumer<Stored>> source) {
         Map.Entry<Long, Page> last = pages.floorEntry(address);
@@ -86,8 +102,8 @@ final class Pages {
         List<Stored> edited = new ArrayList<>();
         read(start).forEach(struct -> editor.accept(struct, edited::add));
         count(requireNonNull(pages.remove(start)), -1);
-        List<Stored> before = takeIfSmall(pages.lowerEntry(start));
-        List<Stored> after = takeIfSmall(pages.higherEntry(start));
+        List<Stored> before = takeIfSmall(pages.lowerKey(start));
+        List<Stored> after = takeIfSmall(pages.higherKey(start));
         Writer writer = new Writer();
         before.forEach(writer::add);
         edited.forEach(writer::add);
@@ -96,8 +112,8 @@ final class Pages {
         return edited.getLast().end();
     }
 
-    private List<Stored> takeIfSmall(Map.@Nullable Entry<Long, Page> page) {
-        return page == null || page.getValue().size() > PAGE_BYTES / 2 ? List.of() : take(page.getKey());
+    private List<Stored> takeIfSmall(@Nullable Long start) {
+        return start == null || requireNonNull(pages.get(start)).size() > PAGE_BYTES / 2 ? List.of() : take(start);
     }
 
     private List<Stored> take(long start) {

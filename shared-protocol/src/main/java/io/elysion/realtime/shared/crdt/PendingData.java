@@ -42,10 +42,14 @@ public final class PendingData {
 
     /** Loads a state that another server may have stored. Its pending data is left out, and its author sends it again. */
     public static Replica loadWithout(Update state) {
+        return loadWithout(state, false);
+    }
+
+    public static Replica loadWithout(Update state, boolean keepsDeleted) {
         try {
-            return Replica.load(state);
+            return Replica.load(state, keepsDeleted);
         } catch (UnmergeableException e) {
-            return Replica.load(leftOutOf(state));
+            return Replica.load(leftOutOf(state), keepsDeleted);
         }
     }
 

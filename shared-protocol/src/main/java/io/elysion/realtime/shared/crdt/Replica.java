@@ -1,7 +1,5 @@
 package io.elysion.realtime.shared.crdt;
 
-import static java.util.Objects.requireNonNull;
-
 import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import io.elysion.realtime.shared.crdt.content.SharedNode;
@@ -268,14 +266,10 @@ public final class Replica implements AutoCloseable {
         return SharedNode.of(content(root)).attributes();
     }
 
-    /** One entry of a root map. The cost follows the entry, unless that is a shared type, whose structs must be searched for. */
+    /** One entry of a root map. The cost follows the entry, though a shared type's structs must be searched for. */
     public @Nullable Content entry(String root, String key) {
         Stored entry = outline().entry(root, key);
-        if (entry == null || !entry.isType()) {
-            return entry == null ? null : Branch.leavesOf(entry.struct()).getLast();
-        }
-        Structure structure = structure(place -> place.isEntry(root, key) || place.isInside(root, key));
-        return Branch.contentOf(requireNonNull(structure.root(root).entry(key)));
+        return entry == null ? null : Structure.contentOf(outline(), entry);
     }
 
     /** The document as it is now, with its ids, for {@link Draft#restore}. */

@@ -12,9 +12,9 @@ final class Runs {
         void visit(int start, int end, @Nullable Place place, ContentKind kind);
     }
 
-    private int[] starts;
-    private @Nullable Place[] places;
-    private ContentKind[] kinds;
+    private final int[] starts;
+    private final @Nullable Place[] places;
+    private final ContentKind[] kinds;
     private int count;
     private int end;
 
@@ -31,7 +31,6 @@ final class Runs {
 
     void append(int until, @Nullable Place place, ContentKind kind) {
         if (count == 0 || kinds[count - 1] != kind || !Objects.equals(places[count - 1], place)) {
-            reserve(1);
             starts[count] = end;
             places[count] = place;
             kinds[count++] = kind;
@@ -64,12 +63,6 @@ final class Runs {
         return false;
     }
 
-    void visitAll(Visitor visitor) {
-        for (int i = 0; i < count; i++) {
-            visitor.visit(starts[i], endOf(i), places[i], kinds[i]);
-        }
-    }
-
     /** Visits the parts of runs that lie in {@code ranges}. */
     void visit(Ranges ranges, Visitor visitor) {
         for (int range = 0; range < ranges.count(); range++) {
@@ -83,14 +76,5 @@ final class Runs {
 
     private int endOf(int index) {
         return index + 1 < count ? starts[index + 1] : end;
-    }
-
-    private void reserve(int more) {
-        if (count + more > starts.length) {
-            int capacity = Math.max(count + more, count + count / 2);
-            starts = Arrays.copyOf(starts, capacity);
-            places = Arrays.<@Nullable Place>copyOf(places, capacity);
-            kinds = Arrays.copyOf(kinds, capacity);
-        }
     }
 }

@@ -4,6 +4,7 @@ import io.elysion.realtime.shared.crdt.content.Content;
 import io.elysion.realtime.shared.crdt.content.SharedMap;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.PrimitiveIterator;
 import java.util.Set;
@@ -41,6 +42,31 @@ public final class Structure {
                 }
             }
         });
+    }
+
+    private Structure() {
+        clocks = StateVector.EMPTY;
+    }
+
+    /** Reads the live value at a key, and nothing else of the document. */
+    static Content contentOf(Outline outline, Stored value) {
+        Structure structure = new Structure();
+        Places places = new Places(outline.pages());
+        Set<Long> types = value.isType() ? Set.of(value.address()) : Set.of();
+        while (!types.isEmpty()) {
+            Set<Long> deeper = new HashSet<>();
+            outline.pages().visitInside(types, struct -> {
+                if (!struct.deleted() || !struct.isAtKey()) {
+                    Branch parent = structure.nested(outline.clients().idAt(struct.owner()));
+                    parent.add(struct.isAtKey() ? places.of(struct).key() : null, Branch.visiblePartOf(struct));
+                }
+                if (struct.isType() && !struct.deleted()) {
+                    deeper.add(struct.address());
+                }
+            });
+            types = deeper;
+        }
+        return Branch.contentOf(structure.root("").decode(value.struct()));
     }
 
     /** Every root that was ever written to, in order. */

@@ -162,7 +162,7 @@ class DifferentialTest {
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
     void contestedKeysEndAsInYjsOneByOneMergedAndAcrossALoad(int seed) {
-        List<Update> log = Yjs.updates(Yjs.ask("contestedKeys", seed));
+        List<Update> log = Yjs.updates(Yjs.ask("contestedKeys", Map.of("seed", seed, "keepsDeleted", false)));
         assertDeletesAsYjs(log);
 
         List<Update> thirds = IntStream.range(0, 3)
@@ -174,6 +174,42 @@ class DifferentialTest {
         Replica loaded = Replica.load(Replica.load(thirds.getFirst()).state());
         log.forEach(loaded::merge);
         assertThat(ContentView.of(loaded.content())).isEqualTo(Yjs.view("content", log));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void keptContentSurvivesALoadAndGivesYjsItsSnapshots(int seed) {
+        List<Update> log = Yjs.updates(Yjs.ask("contestedKeys", Map.of("seed", seed, "keepsDeleted", true)));
+        List<Update> early = log.subList(0, log.size() / 3);
+        Replica first = new Replica(/* keepsDeleted= */ true);
+        log.subList(0, 2 * log.size() / 3).forEach(first::merge);
+        Replica second = Replica.load(first.state(), /* keepsDeleted= */ true);
+        log.forEach(second::merge);
+        Update state = second.state();
+
+        JsonNode past = Yjs.ask(
+                "atSnapshot", Map.of("early", early.stream().map(Update::bytes).toList(), "state", state.bytes()));
+
+        assertThat(past).isEqualTo(Yjs.view("structure", early));
+        assertThat(idsOf(Yjs.view("deleteSets", List.of(state)).get(0)))
+                .isEqualTo(idsOf(Yjs.view(
+                                "deleteSets",
+                                List.of(new Update(Yjs.view("state", log).binaryValue())))
+                        .get(0)));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void keptContentIsNotRead(int seed) {
+        List<Update> log = Yjs.log(seed);
+        Replica keeping = new Replica(/* keepsDeleted= */ true);
+
+        log.forEach(keeping::merge);
+
+        assertThat(ContentView.of(keeping.content())).isEqualTo(Yjs.view("content", log));
+        assertThat(Yjs.view("structure", List.of(keeping.state()))).isEqualTo(Yjs.view("structure", log));
+        keeping.entries("map")
+                .forEach((key, value) -> assertThat(keeping.entry("map", key)).isEqualTo(value));
     }
 
     @Test

@@ -57,9 +57,13 @@ class RandomRestoreTest {
 
     @ParameterizedTest(name = "seed {0}")
     @MethodSource("seeds")
-    void theStructureHasTheContentThatYrsReads(int seed) {
+    void anEntryThatIsReadAloneIsAsInTheWholeContent(int seed) {
         try (Replica replica = replay(Yjs.log(seed))) {
-            assertThat(replica.structure().content()).isEqualTo(replica.content());
+            for (String root : replica.content().keySet()) {
+                replica.entries(root)
+                        .forEach((key, content) ->
+                                assertThat(replica.entry(root, key)).isEqualTo(content));
+            }
         }
     }
 

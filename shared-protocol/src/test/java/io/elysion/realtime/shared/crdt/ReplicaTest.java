@@ -97,6 +97,28 @@ class ReplicaTest {
     }
 
     @Test
+    void theMarksThatAReaderTidiesUpCanBeLeftOutOfItsChange() {
+        List<Update> updates = Yjs.updates(Yjs.ask("tidiedMarks", ""));
+        updates.subList(0, 2).forEach(replica::merge);
+        Change tidying = (Change) replica.inspect(updates.getLast());
+        Change erasing = (Change) replica.inspect(deletion(1, 12, 3));
+
+        assertThat(tidying.withoutDeletedMarks(place -> true)).isEqualTo(new Unchanged());
+        assertThat(tidying.withoutDeletedMarks(place -> false)).isSameAs(tidying);
+        assertThat(((Change) erasing.withoutDeletedMarks(place -> true)).deletions())
+                .extracting(Deletion::kind)
+                .containsExactly(ContentKind.STRING);
+    }
+
+    @Test
+    void aValueWithARightNeighbourAtAMapKeyIsInvalid() {
+        replica.merge(struct(1, 0, KEY | VALUE, IN_ROOT, "map", "k", 1, TRUE));
+
+        assertThat(replica.inspect(struct(2, 0, Handmade.RIGHT | VALUE, 1, 0, 1, TRUE)))
+                .isEqualTo(new Invalid("Right neighbour at a map key"));
+    }
+
+    @Test
     void twoEqualSeedsAreOne() {
         replica.merge(Seed.of(7, "file:a", "é😀", "registry", "a"));
         assertThat(replica.merge(Seed.of(7, "file:a", "é😀", "registry", "a"))).isNull();
@@ -218,7 +240,6 @@ class ReplicaTest {
 
         assertThat(Yjs.view("structure", List.of(replica.state()))).isEqualTo(Yjs.view("structure", List.of(original)));
         assertThat(ContentView.of(replica.content())).isEqualTo(Yjs.view("content", List.of(original)));
-        assertThat(replica.structure().content()).isEqualTo(replica.content());
     }
 
     @ParameterizedTest

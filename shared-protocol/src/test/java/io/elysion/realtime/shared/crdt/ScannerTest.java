@@ -68,7 +68,7 @@ class ScannerTest {
                 argumentSet("only a gap", "Gap without structs after it", bytes(1, 1, 1, 0, SKIP, 1, 0)),
                 argumentSet("garbage with flags", "Unknown content", bytes(1, 1, 1, 0, LEFT | GC, 2, 0, 1, 0)),
                 argumentSet("legacy JSON content", "Unknown content", inRoot(2, 1, "1")),
-                argumentSet("a content ref that yrs would mask", "Unknown content", inRoot(16 | STRING, "a")),
+                argumentSet("a content ref with a high bit", "Unknown content", inRoot(16 | STRING, "a")),
                 argumentSet("type ref 15", "Unknown content", inRoot(TYPE, 15)),
                 argumentSet(
                         "a third kind of parent", "Unknown kind of parent", bytes(1, 1, 1, 0, STRING, 2, 2, 0, "a", 0)),
