@@ -179,6 +179,24 @@ tests:
               runbook: docs/runbook.md#elysionnodefull
       - {eval_time: 15m, alertname: ElysionBoardFull, exp_alerts: []}
 
+  - name: A board that stays near a limit is reported, and one that is soon rebuilt is not
+    interval: 1m
+    input_series:
+      - series: elysion_realtime_boards_near_limit{job="elysion", instance="a", limit="document_size"}
+        values: 0 1 0 0 1x6
+      - series: elysion_realtime_boards_near_limit{job="elysion", instance="a", limit="unsaved_log"}
+        values: 0x10
+    alert_rule_test:
+      - {eval_time: 1m, alertname: ElysionBoardNearLimit, exp_alerts: []}
+      - {eval_time: 5m, alertname: ElysionBoardNearLimit, exp_alerts: []}
+      - eval_time: 7m
+        alertname: ElysionBoardNearLimit
+        exp_alerts:
+          - exp_labels: {severity: warning, limit: document_size}
+            exp_annotations:
+              summary: A board has reached 90% of the limit document_size.
+              runbook: docs/runbook.md#elysionboardnearlimit
+
   - name: A board can be full by its size or by its log
     interval: 1m
     input_series:

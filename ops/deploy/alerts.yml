@@ -101,6 +101,16 @@ groups:
           summary: '{{ $labels.instance }} keeps turning clients away at the limit {{ $labels.limit }}.'
           runbook: docs/runbook.md#elysionnodefull
 
+      # A rebuild, where it helps, makes room well within this time.
+      - alert: ElysionBoardNearLimit
+        expr: max by (limit) (elysion_realtime_boards_near_limit) > 0
+        for: 2m
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A board has reached 90% of the limit {{ $labels.limit }}.'
+          runbook: docs/runbook.md#elysionboardnearlimit
+
       - alert: ElysionBoardFull
         expr: >-
           sum(increase(elysion_realtime_limit_hits_total{limit=~"board_memory|unsaved_log"}[15m])) > 0

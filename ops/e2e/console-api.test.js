@@ -216,6 +216,21 @@ test('an operator can save a board now, and have it compacted once it is idle', 
   assert.equal(board.stored().getMap('elements').get('box-1').x, 99);
 });
 
+test('a board that is near its limit shows in the list, on its page and in the metrics', async (board) => {
+  const ann = await board.join(b);
+  for (let n = 0; n < 4; n++) ann.draw(`picture-${n}`, { customData: 'x'.repeat(1_940_000) });
+
+  const [{ limit, maxBytes }] = await until(async () => {
+    const { nearLimits } = await api.get('board', named(board));
+    return nearLimits.length && nearLimits;
+  });
+
+  assert.deepEqual([limit, maxBytes], ['document_size', 8 << 20]);
+  const [row] = (await api.get('boards', { q: board.id })).boards;
+  assert.deepEqual([row.problem, row.error], ['nearly-full', '92% of its limit on size']);
+  assert.equal(await b.metric('boards_near_limit'), 1);
+});
+
 test('a lease that is never released does not leave a compaction pending', async (board) => {
   await (await board.join(b)).leave();
   await board.loadedOn(0);

@@ -78,6 +78,11 @@ export interface Board extends BoardFacts {
     mayEdit: boolean;
     since: string;
   }[];
+  nearLimits: {
+    limit: 'document_size' | 'board_memory' | 'unsaved_log';
+    usedBytes: number;
+    maxBytes: number;
+  }[];
   silentNodes: string[];
   degradedOn: string[];
   whyLate: string | null;

@@ -38,7 +38,14 @@ export function BoardPage({ board }: { board: string }) {
   );
 }
 
-function Troubles({ error, failures, parked, silentNodes, degradedOn, whyLate }: Board) {
+const LIMITS = {
+  document_size: ['size', 'Have content deleted, or raise the limit.'],
+  board_memory: ['memory', 'Have content deleted, or give the nodes more memory.'],
+  unsaved_log: ['unsaved edits', 'A save makes room.'],
+} as const;
+
+function Troubles(board: Board) {
+  const { error, failures, parked, silentNodes, degradedOn, whyLate, nearLimits } = board;
   const isNews = error && (failures > 0 || !parked.some(({ reason }) => reason === error));
   return (
     <>
@@ -64,6 +71,12 @@ function Troubles({ error, failures, parked, silentNodes, degradedOn, whyLate }:
           {error}
         </Trouble>
       )}
+      {nearLimits.map(({ limit, usedBytes, maxBytes }) => (
+        <Trouble key={limit} color="orange" title={`Near its limit on ${LIMITS[limit][0]}`}>
+          It takes {bytes(usedBytes)} of {bytes(maxBytes)}, and refuses edits beyond that.{' '}
+          {LIMITS[limit][1]}
+        </Trouble>
+      ))}
       {parked.map((part) => (
         <Trouble
           key={part.reason}

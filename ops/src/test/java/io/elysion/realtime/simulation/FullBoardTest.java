@@ -32,7 +32,7 @@ class FullBoardTest extends Stepped {
     @Override
     DocumentType type() {
         return new ElysionBoards(
-                new BoardPolicy(new SaveTiming(ofSeconds(2), ofSeconds(10)), ofSeconds(30), LIMIT, 64 << 20, 1 << 20));
+                new BoardPolicy(new SaveTiming(ofSeconds(2), ofSeconds(10)), ofSeconds(30), LIMIT, 2 * LIMIT, 1 << 20));
     }
 
     @BeforeEach
@@ -58,6 +58,7 @@ class FullBoardTest extends Stepped {
 
         assertThat(stored()).containsAll(seen);
         assertThat(storedBytes()).isLessThan(LIMIT / 2);
+        assertThat(boardsNear("document_size")).isZero();
         requireNothingLostOrParked();
     }
 
@@ -68,6 +69,8 @@ class FullBoardTest extends Stepped {
 
         pass(ofMinutes(3));
 
+        assertThat(boardsNear("document_size")).isOne();
+        assertThat(boardsNear("unsaved_log")).isZero();
         assertThat(world.redis.log.of(board).compactTries).isOne();
         assertThat(world.judge.counts).doesNotContainKeys("pauses", "rebuilds");
         assertThat(List.of(ann.lastCloseCode, bob.lastCloseCode)).containsOnly(0);
@@ -158,6 +161,15 @@ class FullBoardTest extends Stepped {
         assertThat(generations)
                 .containsExactly(world.redis.log.of(board).generation)
                 .doesNotContain("");
+    }
+
+    private double boardsNear(String limit) {
+        return other.run
+                .metrics
+                .get("elysion.realtime.boards.near.limit")
+                .tag("limit", limit)
+                .gauge()
+                .value();
     }
 
     /** Takes the board to just over 90% of its limit. */

@@ -6,6 +6,7 @@ import io.elysion.realtime.command.elysion.ElysionBoards;
 import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.SaveTiming;
+import io.elysion.realtime.shared.limit.Usage;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -198,7 +199,7 @@ final class Simulation {
         if (isBusyBoardWorn
                 && client.board.equals(boards.getFirst())
                 && stored != null
-                && stored.state().length > world.type.policy().nearlyFullBytes() * 1.02) {
+                && stored.state().length > Usage.nearAt(world.type.policy().maxDocumentBytes()) * 1.02) {
             world.redis.fleet.forgetSilentNodes();
         } else {
             client.disconnect();

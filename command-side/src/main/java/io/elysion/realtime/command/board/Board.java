@@ -31,7 +31,6 @@ import io.elysion.realtime.shared.limit.Reservation;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.Edit;
 import io.elysion.realtime.shared.log.Leases;
-import io.elysion.realtime.shared.log.LogLifecycle;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.port.BoardDeletedException;
 import io.elysion.realtime.shared.runtime.Scheduler;
@@ -61,7 +60,7 @@ final class Board implements JournalListener, Reservation.Holder {
     private final Boards boards;
     private final Journals journals;
     private final BoardLog log;
-    private final LogLifecycle lifecycle;
+
     private final Fleet fleet;
     private final InstantSource clock;
     private final BoardMetrics metrics;
@@ -71,6 +70,7 @@ final class Board implements JournalListener, Reservation.Holder {
     private final Broadcaster broadcaster;
     private final DocChannel channel;
     private final StoreWatch storeWatch;
+    private final LimitWatch limitWatch;
     private final IdleTimer idleTimer;
     private final Calls calls;
     private final Map<BoardSession, Attendance.Attendee> sessions = new LinkedHashMap<>();
@@ -99,7 +99,7 @@ final class Board implements JournalListener, Reservation.Holder {
         this.boards = boards;
         this.journals = journals;
         this.log = ports.entries();
-        this.lifecycle = ports.lifecycle();
+
         this.fleet = fleet;
         this.clock = scheduler;
         this.metrics = metrics;
@@ -109,6 +109,7 @@ final class Board implements JournalListener, Reservation.Holder {
         broadcaster = new Broadcaster(presence, mailbox, metrics.fannedOutFrames);
         channel = new DocChannel(id, type, ports, presence, mailbox);
         storeWatch = new StoreWatch(fleet, mailbox);
+        limitWatch = new LimitWatch(id, type.policy(), ports.lifecycle(), fleet.attendance(), metrics);
         idleTimer = new IdleTimer(type.policy().unloadAfter(), mailbox, () -> unloadIfSafe(() -> {}));
         calls = new Calls(mailbox, () -> state, idleTimer);
     }
@@ -318,18 +319,10 @@ final class Board implements JournalListener, Reservation.Holder {
             if (!board.capacity().isLogFull()) {
                 sessions.keySet().forEach(BoardSession::logHasRoom);
             }
-            watchSize(board);
+            limitWatch.check(board, !sessions.isEmpty());
             channel.extension().tick();
             idleTimer.check();
         });
-    }
-
-    /** The log decides whether it is time for another try, so asking at every tick costs nothing. */
-    private void watchSize(LoadedBoard board) {
-        long bytes = board.journal().document().sizeIfAtLeast(type.policy().nearlyFullBytes());
-        if (bytes > 0 && type.policy().compactAboveBytes() > 0 && !sessions.isEmpty()) {
-            var unused = lifecycle.nearlyFull(id, bytes);
-        }
     }
 
     @Override
@@ -352,7 +345,7 @@ final class Board implements JournalListener, Reservation.Holder {
         Runnable unload = () -> {
             if (!board.holdsOnlyCopy() && boards.removeIfIdle(this)) {
                 long threshold = type.policy().compactAboveBytes();
-                boolean isLarge = threshold > 0 && board.journal().document().sizeIfAtLeast(threshold) > threshold;
+                boolean isLarge = threshold > 0 && board.journal().document().sizeIfAtLeast(threshold, 0) > threshold;
                 close(CloseCause.IDLE, isLarge ? Leases.Departure.IDLE_AND_LARGE : Leases.Departure.IDLE);
             }
             then.run();
@@ -433,6 +426,7 @@ final class Board implements JournalListener, Reservation.Holder {
         state = new BoardState.Closed(cause);
         boards.remove(this);
         reportDegraded(null);
+        limitWatch.close();
         closeSessions(cause);
         calls.failAll(cause);
         channel.close();

@@ -10,7 +10,10 @@ import io.elysion.realtime.shared.limit.Limit;
 import io.elysion.realtime.shared.limit.MemoryBudget;
 import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.limit.Reservation;
+import io.elysion.realtime.shared.limit.Usage;
+import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -83,6 +86,21 @@ final class CapacityCheck {
 
     boolean isLogFull() {
         return unsavedBytes.getAsLong() >= type.policy().maxUnsavedBytes();
+    }
+
+    /** The limits of {@link #fullFor} that the board has nearly reached. */
+    List<Usage> nearLimits() {
+        long maxBytes = Math.min(type.policy().maxDocumentBytes(), MemoryBudget.largestDocument(budget.total()));
+        long size = document.sizeIfAtLeast(Usage.nearAt(maxBytes), type.policy().freeTombstoneBytes());
+        return Stream.of(
+                        new Usage(Usage.Of.DOCUMENT_SIZE, size, maxBytes),
+                        new Usage(Usage.Of.BOARD_MEMORY, document.replica().loadBytes(), budget.total() / 2),
+                        new Usage(
+                                Usage.Of.UNSAVED_LOG,
+                                unsavedBytes.getAsLong(),
+                                type.policy().maxUnsavedBytes()))
+                .filter(Usage::reachesWarning)
+                .toList();
     }
 
     /** Null if the change fits. Deleting is how people make room, so it is allowed on a full document. */

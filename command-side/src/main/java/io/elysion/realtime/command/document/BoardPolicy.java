@@ -9,6 +9,8 @@ import java.time.Duration;
  * @param maxUnsavedBytes the size of the unsaved log at which a board is full
  * @param compactAboveBytes a board larger than this is offered for compaction when it is unloaded; 0 for never
  * @param freeTombstoneBytes so many bytes of tombstones do not count towards {@code maxDocumentBytes}
+ * @param compactAboveBytes a board larger than this is offered for compaction when it is unloaded; with 0, not even a
+ *     nearly full one is rebuilt
  */
 public record BoardPolicy(
         SaveTiming saveTiming,
@@ -56,11 +58,6 @@ public record BoardPolicy(
     /** What may wait for one socket: a sync reply, and the largest update. */
     public long maxQueuedBytes() {
         return maxStateBytes() + maxMessageBytes();
-    }
-
-    /** From this size on, operators are warned, and a board that can be rebuilt is rebuilt while people stay. */
-    public long nearlyFullBytes() {
-        return maxDocumentBytes * 9 / 10;
     }
 
     private long maxStateBytes() {

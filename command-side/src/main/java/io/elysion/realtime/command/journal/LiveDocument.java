@@ -144,12 +144,13 @@ public final class LiveDocument implements AutoCloseable {
                 - Math.min(replica.tombstoneBytes() + addedTombstones, freeTombstoneBytes);
     }
 
-    /** The size of the encoded state, or 0 if it is smaller than that. */
-    public long sizeIfAtLeast(long bytes) {
-        if (replica.encodedBytes() >= bytes) {
+    /** The size that counts towards the limit, or 0 if it is smaller than that. */
+    public long sizeIfAtLeast(long bytes, long freeTombstoneBytes) {
+        if (countedBytes(0, 0, freeTombstoneBytes) >= bytes) {
             replica.collectGarbage();
         }
-        return replica.encodedBytes() >= bytes ? replica.encodedBytes() : 0;
+        long size = countedBytes(0, 0, freeTombstoneBytes);
+        return size >= bytes ? size : 0;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.command.document.BoardPolicy;
 import io.elysion.realtime.command.document.DocumentType;
 import io.elysion.realtime.shared.board.Namespace;
+import io.elysion.realtime.shared.limit.Usage;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +24,7 @@ record BoardLimits(Map<Namespace, DocumentType> types) {
 
     long nearlyFullAt(Namespace namespace) {
         Integer max = maxBytes(namespace);
-        return max == null ? Long.MAX_VALUE : max * 9L / 10;
+        return max == null ? Long.MAX_VALUE : Usage.nearAt(max);
     }
 
     Duration lateAfter(Namespace namespace) {

@@ -4,6 +4,7 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
+import io.elysion.realtime.shared.limit.Usage;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.SaveQueue;
@@ -104,12 +105,17 @@ record BoardList(LogPorts ports, Namespaces namespaces, BoardIndex index, FleetR
                     behind.board(), problem, problem == null ? 0 : behind.age().toMillis()));
         }
         for (Member node : nodes.servingClients()) {
-            if (node.isSilent() || node.report().degradedBoards() > 0) {
+            if (node.isSilent()
+                    || node.report().degradedBoards() > 0
+                    || node.report().boardsNearLimits() > 0) {
                 Problem problem = node.isSilent() ? Problem.NODE_SILENT : Problem.DEGRADED;
                 Futures.await(reports.attendance(node.id(), namespaces)).forEach((board, boardReport) -> {
                     if (node.isSilent() || boardReport.degraded() != null) {
                         add.accept(new Rank(board, problem, boardReport.count()));
                     }
+                    boardReport
+                            .nearLimits()
+                            .forEach(usage -> add.accept(new Rank(board, Problem.NEARLY_FULL, usage.usedBytes())));
                 });
             }
         }
@@ -140,7 +146,21 @@ record BoardList(LogPorts ports, Namespaces namespaces, BoardIndex index, FleetR
             case LATE -> nodes.whySavesAreLate();
             case DEGRADED -> "On " + String.join(", ", open.degradedOn());
             case NODE_SILENT -> "Was open on " + String.join(", ", open.silentOn());
+            case NEARLY_FULL ->
+                open.nearLimits().stream()
+                        .map(BoardList::wordsFor)
+                        .reduce((first, next) -> first + ", " + next)
+                        .orElse(null);
             case null, default -> head.map(BoardStatus::errorOf).orElse(null);
         };
+    }
+
+    private static String wordsFor(Usage usage) {
+        return 100 * usage.usedBytes() / usage.maxBytes() + "% of its limit on "
+                + switch (usage.limit()) {
+                    case DOCUMENT_SIZE -> "size";
+                    case BOARD_MEMORY -> "memory";
+                    case UNSAVED_LOG -> "unsaved edits";
+                };
     }
 }

@@ -4,16 +4,20 @@ import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.Attendance;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
+import io.elysion.realtime.shared.limit.Usage;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +66,16 @@ record BoardLocations(List<OnNode> nodes) {
                 .filter(on -> on.node.isSilent())
                 .map(on -> on.node.report().name())
                 .toList();
+    }
+
+    /** For each limit that the board is near, the highest figure of any node. */
+    List<Usage> nearLimits() {
+        Map<Usage.Of, Usage> highest = new EnumMap<>(Usage.Of.class);
+        nodes.stream()
+                .flatMap(on -> on.boardReport.nearLimits().stream())
+                .forEach(usage -> highest.merge(
+                        usage.limit(), usage, BinaryOperator.maxBy(Comparator.comparingLong(Usage::usedBytes))));
+        return List.copyOf(highest.values());
     }
 
     /** Whether there may be unsaved edits that the log does not count. */

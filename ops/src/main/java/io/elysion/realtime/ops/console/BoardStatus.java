@@ -3,6 +3,7 @@ package io.elysion.realtime.ops.console;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.fleet.FleetReports;
 import io.elysion.realtime.shared.fleet.Member;
+import io.elysion.realtime.shared.limit.Usage;
 import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.ParkedStates;
@@ -38,6 +39,7 @@ record BoardStatus(
      * @param silentNodes all that serve clients, since any of them may have opened the board since
      * @param degradedOn the nodes that serve the board without its log
      * @param bytes as last stored
+     * @param nearLimits as the nodes that have the board in memory report them
      * @param generation null if Redis has no log of the board
      * @param unsaved in the log; nodes may hold more if {@code mayHaveUnloggedEdits}
      * @param whyLate null unless a save is overdue
@@ -51,6 +53,7 @@ record BoardStatus(
             List<String> degradedOn,
             @Nullable Long bytes,
             @Nullable Integer maxBytes,
+            List<Usage> nearLimits,
             @Nullable String generation,
             Compactions.Status compaction,
             long position,
@@ -99,6 +102,7 @@ record BoardStatus(
                 open.degradedOn(),
                 bytes,
                 limits.maxBytes(board.namespace()),
+                open.nearLimits(),
                 head.map(Head::generation).orElse(null),
                 compaction,
                 head.map(found -> found.last().number()).orElse(0L),

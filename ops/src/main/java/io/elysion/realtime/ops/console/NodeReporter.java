@@ -54,6 +54,7 @@ public final class NodeReporter {
                 editsPerSecond,
                 (int) meters.get("elysion.realtime.rooms").gauge().value(),
                 (int) meters.get("elysion.realtime.degraded.boards").gauge().value(),
+                attendance.boardsNearLimits(),
                 storages.byNamespace().values().stream()
                         .flatMap(storage -> storage.store().lastError().stream())
                         .findFirst()

@@ -263,7 +263,7 @@ class DoctorTest {
                         new ThreadScheduler(),
                         true,
                         Map.of(ElysionLayout.NAMESPACE, store.identity()))) {
-            fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, null, null));
+            fleet.reportWith(() -> new NodeReport("a", "command", Instant.now(), 0, 0, 0, 0, 0, null, null));
             fleet.join();
             assertThat(examine())
                     .filteredOn(finding -> finding.status() != OK)

@@ -1,6 +1,7 @@
 package io.elysion.realtime.shared.fleet;
 
 import io.elysion.realtime.shared.board.BoardId;
+import io.elysion.realtime.shared.limit.Usage;
 import io.elysion.realtime.shared.runtime.Futures;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -8,12 +9,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * Who is on this node's boards, silent sockets included, and which boards it serves without their log. Each heartbeat
+ * Who is on this node's boards, silent sockets included, which boards it serves without their log, and which are near a limit. Each heartbeat
  * writes the boards that have changed to one hash, so an idle board costs nothing. The hash outlives a silent node.
  */
 public final class Attendance {
@@ -33,7 +35,11 @@ public final class Attendance {
 
     /** A board on one node: how many sockets it has, and the first of them. */
     public record BoardReport(
-            int count, List<Attendee> named, @Nullable Degraded degraded) {
+            int count, List<Attendee> named, @Nullable Degraded degraded, List<Usage> nearLimits) {
+        /** During an upgrade, a report may lack the list. */
+        public BoardReport {
+            nearLimits = Objects.requireNonNullElse(nearLimits, List.of());
+        }
 
         /** Whether the node has edits that are in neither the log nor the store. */
         public boolean hasUnloggedEdits() {
@@ -43,6 +49,7 @@ public final class Attendance {
 
     private final Map<BoardId, List<Attendee>> present = new HashMap<>();
     private final Map<BoardId, Degraded> degraded = new HashMap<>();
+    private final Map<BoardId, List<Usage>> nearLimits = new HashMap<>();
     private Set<BoardId> changed = new HashSet<>();
     private int count;
     private boolean mustStartOver = true;
@@ -70,6 +77,15 @@ public final class Attendance {
         noteChange(board);
     }
 
+    public synchronized void setNearLimits(BoardId board, List<Usage> near) {
+        nearLimits.compute(board, (key, before) -> near.isEmpty() ? null : near);
+        noteChange(board);
+    }
+
+    public synchronized int boardsNearLimits() {
+        return nearLimits.size();
+    }
+
     public synchronized int count() {
         return count;
     }
@@ -94,6 +110,7 @@ public final class Attendance {
             if (replaces) {
                 changed.addAll(present.keySet());
                 changed.addAll(degraded.keySet());
+                changed.addAll(nearLimits.keySet());
             }
             boards = List.copyOf(changed);
             changed = new HashSet<>();
@@ -105,7 +122,9 @@ public final class Attendance {
                 BoardReport boardReport = reportOf(board);
                 boardReports.put(
                         board,
-                        boardReport.count() == 0 && boardReport.degraded() == null
+                        boardReport.count() == 0
+                                        && boardReport.degraded() == null
+                                        && boardReport.nearLimits().isEmpty()
                                 ? ""
                                 : JsonMapper.shared().writeValueAsString(boardReport));
             }
@@ -119,6 +138,9 @@ public final class Attendance {
     private synchronized BoardReport reportOf(BoardId board) {
         List<Attendee> all = present.getOrDefault(board, List.of());
         return new BoardReport(
-                all.size(), List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))), degraded.get(board));
+                all.size(),
+                List.copyOf(all.subList(0, Math.min(all.size(), MAX_NAMED))),
+                degraded.get(board),
+                nearLimits.getOrDefault(board, List.of()));
     }
 }

@@ -18,5 +18,6 @@ public record NodeReport(
         double editsPerSecond,
         int boards,
         int degradedBoards,
+        int boardsNearLimits,
         @Nullable String storeError,
         @Nullable Long storeIdleMs) {}
