@@ -30,7 +30,7 @@ let wornState;
 const open = async (board, on = node) =>
   board.socket(on, { token: await boardToken(board.id) }).opened();
 
-const valueOf = (n) => `${n}`.padEnd(n < WRITES - SHAPES ? 0 : 350);
+const textOfWrite = (n) => `${n}`.padEnd(n < WRITES - SHAPES ? 0 : 350);
 
 /** Sets shape `n % SHAPES`. Its last value is as large as an element. Yjs would take longer to write it. */
 function dragWrite(n) {
@@ -38,7 +38,7 @@ function dragWrite(n) {
     n < SHAPES
       ? [0x28, ...bytes(1, 'elements', `shape-${n}`)]
       : [0xa8, ...bytes(CLIENT, n - SHAPES)];
-  return Uint8Array.of(...place, ...bytes(1, 119, valueOf(n)));
+  return Uint8Array.of(...place, ...bytes(1, 119, textOfWrite(n)));
 }
 
 /** One step of dragging a selection. */
@@ -82,7 +82,7 @@ test('350,000 logged drag writes are opened cold and saved, while a small board 
   const reader = await open(board);
   assert.ok(await besideASmallBoard(() => syncs(reader)));
   const shapes = docOf(reader.received('step2')[0]).getMap('elements');
-  assert.equal(shapes.get(`shape-${SHAPES - 1}`), valueOf(WRITES - 1));
+  assert.equal(shapes.get(`shape-${SHAPES - 1}`), textOfWrite(WRITES - 1));
   wornState = await until(() => board.backend.state, 120_000);
   assert.deepEqual(Y.encodeStateVectorFromUpdate(wornState), bytes(1, CLIENT, WRITES));
   assert.ok(wornState.length > 4_600_000);
@@ -107,7 +107,7 @@ test('twelve worn boards are served and saved at once', async () => {
 
   assert.ok(sockets.every((socket) => socket.isOpen));
   assert.ok(
-    boards.every((board) => board.backend.state.includes(valueOf(WRITES + 2 * SELECTION - 1))),
+    boards.every((board) => board.backend.state.includes(textOfWrite(WRITES + 2 * SELECTION - 1))),
   );
   for (const board of boards) board.discardClients();
 });
