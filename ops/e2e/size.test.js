@@ -57,8 +57,13 @@ async function roundTrip(name, images) {
   return Buffer.from(served);
 }
 
+/** While the last save still holds its memory, the node may have no room to load the document, and answers 503. */
 async function assertRefused(name, images, reason) {
-  const response = await call(name, withImages(images));
+  let response;
+  await until(async () => {
+    response = await call(name, withImages(images));
+    return response.status !== 503;
+  });
   assert.equal(response.status, 413);
   assert.match(await response.text(), reason);
 }
