@@ -94,6 +94,8 @@ final class World implements AutoCloseable {
         toTrace.start();
         serverLog.addAppender(toTrace);
         serverLog.setAdditive(false);
+        // A test of the command line may have turned logging off, which would hide every error from the judge.
+        serverLog.setLevel(Level.INFO);
     }
 
     BoardId board(String name) {
@@ -136,6 +138,7 @@ final class World implements AutoCloseable {
     @Override
     public void close() {
         serverLog.detachAppender(toTrace);
+        serverLog.setLevel(null);
         serverLog.setAdditive(true);
         clients.forEach(Client::free);
         FileSystemUtils.deleteRecursively(rescueFolder.toFile());
