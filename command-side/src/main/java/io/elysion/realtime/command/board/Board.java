@@ -312,7 +312,7 @@ final class Board implements JournalListener, Reservation.Holder {
     private void tick() {
         ifLoaded(board -> {
             mailbox.schedule(Leases.RENEW_EVERY, this::tick);
-            board.journal().requestCheck();
+            board.journal().renewLease();
             board.syncReplies().forget();
             presence.expire();
             storeWatch.readIfDue(board.journal());

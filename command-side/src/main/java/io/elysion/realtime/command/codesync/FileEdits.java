@@ -99,14 +99,19 @@ final class FileEdits {
 
     /** Unregisters files, and empties the text of every file that is gone, which would otherwise fill the room. */
     static @Nullable Update remove(Replica room, Set<String> deleted) {
-        List<String> gone = room.keysEverSet(RoomLayout.REGISTRY).stream()
-                .filter(file -> RoomLayout.isRegistered(room, file)
-                        ? deleted.contains(file)
-                        : !room.text(RoomLayout.textOf(file)).isEmpty())
-                .toList();
+        List<String> gone = leftovers(room, deleted);
         Draft edit = new Draft();
         gone.forEach(file ->
                 edit.remove(RoomLayout.REGISTRY, file).replaceList(RoomLayout.textOf(file), SharedText.plain("")));
         return gone.isEmpty() ? null : room.prepare(edit);
+    }
+
+    /** The files that are gone, but still registered or not emptied. It reads no content. */
+    static List<String> leftovers(Replica room, Set<String> deleted) {
+        return room.keysEverSet(RoomLayout.REGISTRY).stream()
+                .filter(file -> RoomLayout.isRegistered(room, file)
+                        ? deleted.contains(file)
+                        : room.textLength(RoomLayout.textOf(file)) > 0)
+                .toList();
     }
 }

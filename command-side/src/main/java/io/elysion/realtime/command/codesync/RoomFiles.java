@@ -50,8 +50,13 @@ record RoomFiles(FileRows rows, int roomBytes) {
         Set<String> present = rows.ids(room.id().name());
         Set<String> deleted =
                 registered.stream().filter(file -> !present.contains(file)).collect(Collectors.toSet());
-        room.edit(Author.SERVER, view -> FileEdits.remove(view.replica(), deleted))
-                .join();
+        // An edit reserves memory for reading the whole room, which would keep a worn room from opening on a full node.
+        if (!room.read(Author.SERVER, view -> FileEdits.leftovers(view.replica(), deleted))
+                .join()
+                .isEmpty()) {
+            room.edit(Author.SERVER, view -> FileEdits.remove(view.replica(), deleted))
+                    .join();
+        }
         return present.stream()
                 .filter(file -> Uuids.isCanonical(file) && !registered.contains(file))
                 .collect(Collectors.toSet());

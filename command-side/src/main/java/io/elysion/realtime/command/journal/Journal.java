@@ -202,6 +202,14 @@ public final class Journal {
         moveCursor(cursor -> cursor.arrived(entry));
     }
 
+    /** A check renews it. But none is made while a reconcile waits for memory, and the board could be rebuilt under us. */
+    public void renewLease() {
+        if (isRequestUnderWay && state.cursor() == null) {
+            var unused = loader.renewLease();
+        }
+        requestCheck();
+    }
+
     public void requestCheck() {
         wantsCheck = true;
         advanceSoon();

@@ -43,7 +43,8 @@ final class TextProjection {
         return split(changed);
     }
 
-    private static Map<String, Text> textsOf(BoardId room, byte[] state) {
+    /** One room at a time, since reading a worn file takes many times its size. */
+    private static synchronized Map<String, Text> textsOf(BoardId room, byte[] state) {
         Map<String, Text> texts = new LinkedHashMap<>();
         try (Replica replica = Replica.load(Update.scan(state))) {
             for (String file : RoomLayout.registered(replica)) {

@@ -17,9 +17,11 @@ import static io.elysion.realtime.shared.crdt.Handmade.struct;
 import static io.elysion.realtime.shared.crdt.Handmade.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.elysion.realtime.shared.crdt.content.Value;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongFunction;
@@ -40,6 +42,15 @@ class MemoryTest {
     @ParameterizedTest
     @ValueSource(strings = {"worn", "typed", "entries", "nested", "clients", "rows", "images"})
     void aDocumentTakesAtMostThreeTimesItsSizeAndKnowsBothFigures(String shape) {
+        // What an earlier test left behind may be freed between the two readings, so a disturbed measurement is
+        // repeated.
+        await().pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> measure(shape));
+    }
+
+    private static void measure(String shape) {
         Replica replica = new Replica();
         updatesOf(shape).forEach(replica::merge);
         long encodedBytes = replica.encodedBytes();
