@@ -274,10 +274,10 @@ test('a restore for which the board has no room is refused, and changes nothing'
 
   const answer = await api.request('POST', 'history/restore', document.query(old, ['first']));
   assert.equal(answer.status, 409);
-  assert.match((await answer.json()).error, /would outgrow its limits/);
+  assert.match((await answer.json()).error, /MAX_DOCUMENT_BYTES allows/);
   const options = ['--at', old, '--root', 'first', '--yes'];
   const { code, err } = await cli.run('history', 'restore', document.id, ...options);
   assert.equal(code, 1);
-  assert.match(err, /would outgrow its limits/);
+  assert.match(err, /MAX_DOCUMENT_BYTES allows/);
   assert.equal(await document.position(), full);
 });
