@@ -51,7 +51,7 @@ final class CapacityCheck {
 
     /** The node could never inspect an update with more structs, so that is refused before it is scanned to its end. */
     int maxStructs() {
-        return (int) Math.min(budget.total() / 2 / Cost.STRUCT_BYTES, Integer.MAX_VALUE);
+        return (int) Math.min(maxLoadBytes() / Cost.STRUCT_BYTES, Integer.MAX_VALUE);
     }
 
     Outcome.BoardFull fullOfMemory() {
@@ -90,11 +90,11 @@ final class CapacityCheck {
 
     /** The limits of {@link #fullFor} that the board has nearly reached. */
     List<Usage> nearLimits() {
-        long maxBytes = Math.min(type.policy().maxDocumentBytes(), MemoryBudget.largestDocument(budget.total()));
+        long maxBytes = maxDocumentBytes();
         long size = document.sizeIfAtLeast(Usage.nearAt(maxBytes), type.policy().freeTombstoneBytes());
         return Stream.of(
                         new Usage(Usage.Of.DOCUMENT_SIZE, size, maxBytes),
-                        new Usage(Usage.Of.BOARD_MEMORY, document.replica().loadBytes(), budget.total() / 2),
+                        new Usage(Usage.Of.BOARD_MEMORY, document.replica().loadBytes(), maxLoadBytes()),
                         new Usage(
                                 Usage.Of.UNSAVED_LOG,
                                 unsavedBytes.getAsLong(),
@@ -115,20 +115,21 @@ final class CapacityCheck {
         if (change.newBytes() == 0) {
             return null;
         }
-        int largest = MemoryBudget.largestDocument(budget.total());
-        long limit = Math.min(type.policy().maxDocumentBytes(), largest);
+        long limit = maxDocumentBytes();
         if (!document.hasRoomFor(change, limit, type.policy().freeTombstoneBytes())) {
             return full(
                     false,
-                    "The document is full: " + (limit < largest ? type.sizeSetting() : "MEMORY_BUDGET_BYTES")
+                    "The document is full: "
+                            + (limit < MemoryBudget.largestDocument(budget.total())
+                                    ? type.sizeSetting()
+                                    : "MEMORY_BUDGET_BYTES")
                             + " allows " + limit + " bytes");
         }
-        // A board that takes more than this to load could not be uploaded again, nor be saved beside itself.
         long toLoad = document.replica().loadBytes()
                 + change.newBytes()
                 + change.cost().memoryBytes()
                 + change.cost().inspectionBytes();
-        return toLoad <= budget.total() / 2 ? null : fullOfMemory();
+        return toLoad <= maxLoadBytes() ? null : fullOfMemory();
     }
 
     private Outcome.BoardFull full(boolean untilSaved, String reason) {
@@ -137,6 +138,15 @@ final class CapacityCheck {
                 .addKeyValue("reason", reason)
                 .log("An edit was refused");
         return new Outcome.BoardFull(untilSaved, reason);
+    }
+
+    private long maxDocumentBytes() {
+        return Math.min(type.policy().maxDocumentBytes(), MemoryBudget.largestDocument(budget.total()));
+    }
+
+    /** A board that takes more than this to load could not be uploaded again, nor be saved beside itself. */
+    private long maxLoadBytes() {
+        return budget.total() / 2;
     }
 
     private long memoryAfter(Change change) {
