@@ -22,39 +22,29 @@ import io.lettuce.core.XAddArgs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RedisLogTest extends LogContract {
-    private static TestRedis server;
-    private static Redis redis;
+    @AutoClose
+    private static final TestRedis SERVER = TestRedis.start();
 
-    private final BoardScripts scripts = new BoardScripts(redis, TestNamespaces.ALL, Duration.ofHours(1));
+    @AutoClose
+    private static final Redis REDIS = SERVER.connect();
 
-    @BeforeAll
-    static void startRedis() {
-        server = TestRedis.start();
-        redis = server.connect();
-    }
-
-    @AfterAll
-    static void stopRedis() {
-        redis.close();
-        server.close();
-    }
+    private final BoardScripts scripts = new BoardScripts(REDIS, TestNamespaces.ALL, Duration.ofHours(1));
 
     @Override
     LogPorts emptyLog() {
-        redis.call(commands -> commands.flushall()).join();
+        REDIS.call(commands -> commands.flushall()).join();
         return scripts.ports();
     }
 
     @Override
     Heartbeats heartbeats() {
-        return new RedisHeartbeats(redis);
+        return new RedisHeartbeats(REDIS);
     }
 
     @Override
@@ -81,7 +71,7 @@ class RedisLogTest extends LogContract {
 
         saveQueue.saved(claim().getFirst(), head(), 1).join();
 
-        assertThat(redis.call(commands -> commands.xlen(keys.of("log"))).join()).isZero();
+        assertThat(REDIS.call(commands -> commands.xlen(keys.of("log"))).join()).isZero();
         assertThat(saveQueue.claim(keys.shard(), ALL, 9).join().nextDue()).isEmpty();
         assertThat(List.of(ttlOf("head"), ttlOf("log"))).allMatch(seconds -> seconds > 0);
     }
@@ -89,7 +79,7 @@ class RedisLogTest extends LogContract {
     @Test
     void aForeignEntryInTheStreamIsNotedInTheHead() {
         Position first = append(start, SLOW, "a");
-        redis.call(commands -> commands.xadd(keys.of("log"), new XAddArgs(), Map.of("junk", new byte[1])))
+        REDIS.call(commands -> commands.xadd(keys.of("log"), new XAddArgs(), Map.of("junk", new byte[1])))
                 .join();
 
         assertThat(log.append(board, Append.of(first, List.of(edit("b")), Map.of(), SLOW))
@@ -106,7 +96,7 @@ class RedisLogTest extends LogContract {
 
         assertThat(head().deleted()).isTrue();
         assertThat(ttlOf("head")).isPositive();
-        assertThat(redis.call(commands -> commands.dbsize()).join()).isOne();
+        assertThat(REDIS.call(commands -> commands.dbsize()).join()).isOne();
     }
 
     @Test
@@ -115,16 +105,16 @@ class RedisLogTest extends LogContract {
         byte[] unknown = "future/board".getBytes(UTF_8);
         byte[] one = "1".getBytes(UTF_8);
         for (String set : List.of("due", "boards", "sizes")) {
-            redis.call(commands -> commands.zadd(Keys.ofShard(0, set), 1, unknown))
+            REDIS.call(commands -> commands.zadd(Keys.ofShard(0, set), 1, unknown))
                     .join();
         }
-        redis.call(commands -> commands.hset(Keys.ofShard(0, "parked"), "future/board", one))
+        REDIS.call(commands -> commands.hset(Keys.ofShard(0, "parked"), "future/board", one))
                 .join();
-        redis.call(commands -> commands.hset(
+        REDIS.call(commands -> commands.hset(
                         Keys.ofShard(0, "head:future/board"),
                         Map.of("v", one, "last", one, "saved", one, "unsavedSince", one)))
                 .join();
-        BoardIndex index = new BoardIndex(redis, TestNamespaces.ALL, Duration.ofHours(1));
+        BoardIndex index = new BoardIndex(REDIS, TestNamespaces.ALL, Duration.ofHours(1));
 
         assertThat(saveQueue.behind().join())
                 .extracting(SaveQueue.Behind::board)
@@ -138,11 +128,11 @@ class RedisLogTest extends LogContract {
     void twoShortSpellsOf404AreNotOneLongOne() {
         lifecycle.missing(board).join();
         byte[] longAgo = "1".getBytes(UTF_8);
-        redis.call(commands -> commands.hset(keys.of("head"), "missingSince", longAgo))
+        REDIS.call(commands -> commands.hset(keys.of("head"), "missingSince", longAgo))
                 .join();
         assertThat(lifecycle.missing(board).join()).isGreaterThan(Duration.ofDays(1));
 
-        redis.call(commands -> commands.hset(keys.of("head"), "missingSeenAt", longAgo))
+        REDIS.call(commands -> commands.hset(keys.of("head"), "missingSeenAt", longAgo))
                 .join();
 
         assertThat(lifecycle.missing(board).join()).isZero();
@@ -161,6 +151,6 @@ class RedisLogTest extends LogContract {
     }
 
     private long ttlOf(String key) {
-        return redis.call(commands -> commands.ttl(keys.of(key))).join();
+        return REDIS.call(commands -> commands.ttl(keys.of(key))).join();
     }
 }

@@ -15,8 +15,7 @@ import io.elysion.realtime.shared.token.InvalidTokenException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,22 +30,13 @@ class TokensTest {
     private static final String BACKEND_CLAIMS =
             "{'iss': 'elysion-business-backend', 'aud': 'elysion-realtime', 'iat': 1000, 'nbf': 1000, 'exp': 1060}";
 
-    private static TestRedis server;
-    private static Redis redis;
+    @AutoClose
+    private static final TestRedis SERVER = TestRedis.start();
 
-    private final BoardTokens tokens = new BoardTokens(SECRET, redis, CLOCK);
+    @AutoClose
+    private static final Redis REDIS = SERVER.connect();
 
-    @BeforeAll
-    static void startRedis() {
-        server = TestRedis.start();
-        redis = server.connect();
-    }
-
-    @AfterAll
-    static void stopRedis() {
-        redis.close();
-        server.close();
-    }
+    private final BoardTokens tokens = new BoardTokens(SECRET, REDIS, CLOCK);
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
@@ -90,7 +80,7 @@ class TokensTest {
         String token = sign(BOARD_CLAIMS, "{'jti': 'once'}", SECRET, JWSAlgorithm.HS256);
         assertThat(tokens.redeem(token)).isEqualTo(new Grant("ann", "b", Role.VIEWER));
         assertThat(redeem(token)).isEqualTo("replayed");
-        assertThat(redis.call(commands -> commands.ttl("elysion:wsjti:once")).join())
+        assertThat(REDIS.call(commands -> commands.ttl("elysion:wsjti:once")).join())
                 .isBetween(30L, 66L);
     }
 

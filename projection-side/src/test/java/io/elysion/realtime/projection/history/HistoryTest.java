@@ -43,15 +43,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Takes the projector's steps by hand, so that any of them can be left out or repeated. */
 class HistoryTest {
+    @AutoClose
     private static final TestRedis SERVER = TestRedis.start();
+
+    @AutoClose
     private static final Redis REDIS = SERVER.connect();
+
     private static final HistoryLimits AMPLE = new HistoryLimits(Duration.ofDays(7), 128 << 20);
     private static final BoardId BOARD = new BoardId(TestNamespaces.DOCS, "notes {a}");
 
@@ -83,12 +87,6 @@ class HistoryTest {
         store.close();
         Futures.await(REDIS.call(redis -> redis.configSet("maxmemory", "0")));
         Futures.await(REDIS.call(redis -> redis.flushall()));
-    }
-
-    @AfterAll
-    static void stop() {
-        REDIS.close();
-        SERVER.close();
     }
 
     @Test
