@@ -7,6 +7,7 @@ const COLUMNS = {
   usPerEdit: 'µs per edit',
   redisUsPerEdit: 'of it Redis',
   masterUsPerEdit: 'its busiest master',
+  masterCommandsPerEdit: 'Its commands per edit',
   editsPerSecond: 'Edits/s',
   msPerJoin: 'ms per join',
   allSyncedSeconds: 'All synced, s',
@@ -84,7 +85,7 @@ function overview(results) {
 }
 
 function details(results, { workload, phase }) {
-  const fields = Object.keys(COLUMNS).filter((field) => field !== 'masterUsPerEdit');
+  const fields = Object.keys(COLUMNS).filter((field) => !field.startsWith('master'));
   const rows = Object.entries(servers).flatMap(([server, { title }]) => {
     const result = find(results, server, workload, phase);
     return result && !result.failure && !result.fellBehind
@@ -99,6 +100,7 @@ function scaling(results) {
     'usPerEdit',
     'redisUsPerEdit',
     'masterUsPerEdit',
+    'masterCommandsPerEdit',
     'p50Ms',
     'p99Ms',
     'maxMs',

@@ -42,6 +42,7 @@ export class Deployment {
   nodes = [];
   /** Its masters. */
   redis = [];
+  #masterPorts = [];
 
   constructor(options) {
     this.options = options;
@@ -67,7 +68,7 @@ export class Deployment {
   async startCluster(count, ...options) {
     const cli = (port, ...words) =>
       `${execFileSync('redis-cli', ['-p', port, 'cluster', ...words].map(String))}`;
-    const masters = [];
+    const masters = this.#masterPorts;
     for (let n = 0; n < count; n++) {
       const bus = await freePort();
       const port = await this.startRedis(
@@ -88,6 +89,17 @@ export class Deployment {
     }
     await until(() => masters.every((port) => cli(port, 'info').includes('cluster_state:ok')));
     return masters;
+  }
+
+  /** How many commands each master of a Cluster has run, those of scripts included. */
+  commandCounts() {
+    return this.#masterPorts.map((port) =>
+      Number(
+        `${execFileSync('redis-cli', ['-p', `${port}`, 'info', 'stats'])}`.match(
+          /total_commands_processed:(\d+)/,
+        )[1],
+      ),
+    );
   }
 
   /** Every server reads HOST and PORT. It is healthy once `probe` answers 200. */

@@ -5,10 +5,10 @@ import { tempFolder } from '../../e2e/support/child.js';
 import { Deployment } from './deployment.js';
 import { Ours } from './ours.js';
 
-const source = fileURLToPath(new URL('./BareRelay.java', import.meta.url));
-const jvmOptions = fileURLToPath(new URL('../../jvm.options', import.meta.url));
+const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const classes = tempFolder();
-const classPath = `${classes}:${process.env.ELYSION_BUILD}/lib/*`;
+const build = process.env.ELYSION_BUILD;
+const classPath = `${build}/elysion-realtime.jar:${classes}`;
 const tool = (name) => join(process.env.JAVA_HOME, 'bin', name);
 
 export class Relay extends Deployment {
@@ -19,16 +19,27 @@ export class Relay extends Deployment {
   /** Run from source, its memory and start would include the compiler's. */
   static prepare() {
     Ours.prepare();
-    execFileSync(tool('javac'), ['-proc:none', '-cp', classPath, '-d', classes, source]);
+    const sources = ['./BareRelay.java', './RelayLog.java'].map(beside);
+    execFileSync(tool('javac'), ['-proc:none', '-cp', classPath, '-d', classes, ...sources]);
   }
 
-  start() {
-    const args = [`@${jvmOptions}`, '-cp', classPath, 'BareRelay'];
-    return this.startNode(tool('java'), args, { MALLOC_ARENA_MAX: 2 });
+  async start() {
+    const options = [
+      `@${beside('../../jvm.options')}`,
+      `-XX:SharedArchiveFile=${build}/classes.jsa`,
+    ];
+    const settings = {
+      REDIS_URL: `redis://127.0.0.1:${await this.startRedis('--appendonly', 'yes')}`,
+      STATES: tempFolder(),
+      MALLOC_ARENA_MAX: 2,
+    };
+    for (let n = 0; n < 2; n++) {
+      await this.startNode(tool('java'), [...options, '-cp', classPath, 'BareRelay'], settings);
+    }
   }
 
   admit(node, board) {
-    return { url: `${node.wsUrl}/?board=${board}` };
+    return { url: `${node.wsUrl}/${board}` };
   }
 
   saved() {

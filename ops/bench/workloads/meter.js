@@ -11,19 +11,27 @@ export async function metered(server, work) {
   const read = () => {
     const { user, system } = process.cpuUsage();
     const masters = server.redis.map((master) => master.cpuMs());
-    return { at: performance.now(), all: server.cpuMs(), masters, own: (user + system) / 1000 };
+    const own = (user + system) / 1000;
+    return {
+      at: performance.now(),
+      all: server.cpuMs(),
+      masters,
+      own,
+      commands: server.commandCounts(),
+    };
   };
   const before = read();
   await work();
   const after = read();
   const [wallMs, cpuMs, ownMs] = ['at', 'all', 'own'].map((name) => after[name] - before[name]);
   const mastersCpuMs = after.masters.map((ms, n) => ms - before.masters[n]);
+  const mastersCommands = after.commands.map((count, n) => count - before.commands[n]);
   const load = {
     serverCores: cpuMs / wallMs,
     generatorCores: ownMs / wallMs,
     generatorShare: ownMs / (ownMs + cpuMs),
   };
-  return { from: before.at, to: after.at, wallMs, cpuMs, mastersCpuMs, load };
+  return { from: before.at, to: after.at, wallMs, cpuMs, mastersCpuMs, mastersCommands, load };
 }
 
 /** Meters each window of a load that began just now. `meanwhile(seconds)` runs during each. */

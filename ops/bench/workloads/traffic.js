@@ -37,6 +37,7 @@ function figuresOf(scene, window, people) {
     usPerDelivery: perEdit(window.cpuMs) / (people - 1),
     redisUsPerEdit: perEdit(sum(window.mastersCpuMs)),
     masterUsPerEdit: perEdit(Math.max(0, ...window.mastersCpuMs)),
+    masterCommandsPerEdit: Math.max(0, ...window.mastersCommands) / edits,
     editsPerSecond: (edits * 1000) / window.wallMs,
     ...latency,
     ...window.load,

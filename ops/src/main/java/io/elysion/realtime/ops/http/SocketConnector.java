@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * every message; ours only puts it in a mailbox. Measured with single 100-byte messages, the stock connector took 1.5
  * times the CPU time for each.
  */
-final class SocketConnector extends ServerConnector {
+public final class SocketConnector extends ServerConnector {
 
-    SocketConnector(Server server, HttpConnectionFactory http) {
+    public SocketConnector(Server server, HttpConnectionFactory http) {
         super(server, http);
     }
 
