@@ -95,7 +95,8 @@ final class Arrival {
                 place == null || place.key() == null ? Stored.NO_DEPTH : Objects.requireNonNull(depths)[index],
                 section.bytes(),
                 section.offsets()[index],
-                section.offsets()[index + 1]);
+                section.offsets()[index + 1],
+                0);
         return place == null ? struct.with(struct.struct().withoutContent(ContentKind.GC), true) : struct;
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,9 +49,10 @@ final class Integration {
         DeleteSet deleted = change.deletes().plus(settleKeys(arrivals));
         delete(deleted);
         outline.garbage().noteChange(change.newBytes());
-        boolean mayLeaveLive = typesToCheck.stream()
-                .anyMatch(type ->
-                        outline.liveCounts().mayHoldLive(type) && pages.at(type).deleted());
+        boolean mayLeaveLive = !typesToCheck.isEmpty()
+                && typesToCheck.stream()
+                        .anyMatch(type -> outline.liveCounts().mayHoldLive(type)
+                                && pages.at(type).deleted());
         return mayLeaveLive || outline.garbage().isDue(pages.encodedBytes())
                 ? deleted.plus(emptyDeletedTypes())
                 : deleted;
@@ -149,7 +150,11 @@ final class Integration {
     /** Finds the last value of each key that was written to. Returns the other values there, and all new tombstones. */
     private DeleteSet settleKeys(Collection<Arrival> arrivals) {
         MapKeys keys = outline.keys();
-        keys.table().reserve(arrivals.stream().mapToInt(Arrival::firstValues).sum());
+        int newKeys = 0;
+        for (Arrival arrival : arrivals) {
+            newKeys += arrival.firstValues();
+        }
+        keys.table().reserve(newKeys);
         // Only keys with several candidates are gathered, so that a load needs no table of all its keys.
         Map<Place, List<Long>> contested = new LinkedHashMap<>();
         for (Arrival arrival : arrivals) {
@@ -168,7 +173,7 @@ final class Integration {
                 }
             }
         }
-        LongStream.Builder displaced = LongStream.builder();
+        List<Long> displaced = new ArrayList<>();
         contested.forEach((key, candidates) -> {
             long before = candidates.getFirst();
             long last = keys.lastOf(candidates);
@@ -180,11 +185,8 @@ final class Integration {
             }
         });
         DeleteSet overwritten = new DeleteSet();
-        displaced
-                .build()
-                .sorted()
-                .mapToObj(clients::idAt)
-                .forEach(id -> overwritten.add(id.client(), id.clock(), id.clock() + 1));
+        Collections.sort(displaced);
+        displaced.forEach(address -> overwritten.add(clients.idAt(address), 1));
         DeleteSet losers = new DeleteSet();
         arrivals.forEach(arrival -> addLosers(arrival, losers));
         return overwritten.plus(losers);

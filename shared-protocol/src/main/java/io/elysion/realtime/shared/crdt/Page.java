@@ -37,7 +37,7 @@ final class Page {
     private long owners;
 
     Page(List<Stored> structs) {
-        Lib0Writer out = new Lib0Writer(structs.stream().mapToInt(Page::sizeOf).sum());
+        Lib0Writer out = new Lib0Writer(sizeOf(structs));
         for (Stored struct : structs) {
             write(struct, out);
         }
@@ -45,8 +45,19 @@ final class Page {
         measure(structs);
     }
 
+    static int sizeOf(List<Stored> structs) {
+        int size = 0;
+        for (Stored struct : structs) {
+            size += sizeOf(struct);
+        }
+        return size;
+    }
+
     /** What a struct takes in a page. */
     static int sizeOf(Stored struct) {
+        if (struct.prefixBytes() > 0) {
+            return struct.prefixBytes() + struct.size();
+        }
         int body = bodySizeOf(struct);
         return 1 + sizeOf(struct.length()) + sizeOf(body) + body;
     }
@@ -93,6 +104,7 @@ final class Page {
         Lib0Reader in = new Lib0Reader(bytes);
         long address = start;
         while (in.hasRemaining()) {
+            int offset = in.position();
             int flags = in.readByte();
             if ((flags & STARTS_CLIENT) != 0 && address != start) {
                 address = Clients.address(Clients.numberAt(address) + 1, 0);
@@ -117,7 +129,8 @@ final class Page {
                         depth,
                         bytes,
                         in.position(),
-                        end));
+                        end,
+                        in.position() - offset));
             }
             in.skip(end - in.position());
             address += length;
@@ -158,6 +171,10 @@ final class Page {
     }
 
     private static void write(Stored struct, Lib0Writer out) {
+        if (struct.prefixBytes() > 0) {
+            out.writeBytes(struct.bytes(), struct.from() - struct.prefixBytes(), struct.to());
+            return;
+        }
         boolean isAnchored = struct.anchor() != struct.address();
         out.writeByte((struct.deleted() ? DELETED : 0)
                 | (struct.clock() == 0 ? STARTS_CLIENT : 0)
@@ -197,6 +214,6 @@ final class Page {
     }
 
     private static int sizeOf(long number) {
-        return (70 - Long.numberOfLeadingZeros(number | 1)) / 7;
+        return Lib0Writer.sizeOf(number);
     }
 }

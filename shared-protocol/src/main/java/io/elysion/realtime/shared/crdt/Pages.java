@@ -102,8 +102,9 @@ final class Pages {
         List<Stored> edited = new ArrayList<>();
         read(start).forEach(struct -> editor.accept(struct, edited::add));
         count(requireNonNull(pages.remove(start)), -1);
-        List<Stored> before = takeIfSmall(pages.lowerKey(start));
-        List<Stored> after = takeIfSmall(pages.higherKey(start));
+        int room = PAGE_BYTES - Page.sizeOf(edited);
+        List<Stored> before = takeIfWithin(room, pages.lowerEntry(start));
+        List<Stored> after = takeIfWithin(room - Page.sizeOf(before), pages.higherEntry(start));
         Writer writer = new Writer();
         before.forEach(writer::add);
         edited.forEach(writer::add);
@@ -112,8 +113,8 @@ final class Pages {
         return edited.getLast().end();
     }
 
-    private List<Stored> takeIfSmall(@Nullable Long start) {
-        return start == null || requireNonNull(pages.get(start)).size() > PAGE_BYTES / 2 ? List.of() : take(start);
+    private List<Stored> takeIfWithin(int room, Map.@Nullable Entry<Long, Page> neighbour) {
+        return neighbour == null || neighbour.getValue().size() > room ? List.of() : take(neighbour.getKey());
     }
 
     private List<Stored> take(long start) {
@@ -123,7 +124,7 @@ final class Pages {
     }
 
     private List<Stored> read(long start) {
-        List<Stored> structs = new ArrayList<>(64);
+        List<Stored> structs = new ArrayList<>();
         requireNonNull(pages.get(start)).visit(start, 0, Long.MAX_VALUE, false, clients, structs::add);
         return structs;
     }
@@ -136,7 +137,7 @@ final class Pages {
 
     /** Joins consecutive structs, and fills pages with them. */
     private final class Writer {
-        private final List<Stored> page = new ArrayList<>(64);
+        private final List<Stored> page = new ArrayList<>();
         private int size;
 
         void addInParts(Stored struct) {

@@ -11,6 +11,7 @@ import java.util.List;
  * @param owner the address of the nested type that it lies in, or none
  * @param anchor the address of a struct at the same place whose header names the parent and key. Garbage is its own.
  * @param depth at a map key, how many values lead up to its first one, from left neighbour to left neighbour
+ * @param prefixBytes if it lies in a {@link Page}, how many bytes before {@code from} belong to it; otherwise 0
  */
 record Stored(
         long client,
@@ -22,7 +23,8 @@ record Stored(
         long depth,
         byte[] bytes,
         int from,
-        int to) {
+        int to,
+        int prefixBytes) {
 
     /** The depth of whatever is not at a map key. */
     static final long NO_DEPTH = -1;
@@ -73,11 +75,12 @@ record Stored(
         return Struct.read(new Id(client, clock()), length, bytes, from, to);
     }
 
-    /** Whether the two can be written as one struct. */
+    /** Whether the two can be written as one struct. A live value at a key is about to be deleted if another follows it. */
     boolean continues(Stored before) {
         return address == before.end()
                 && contentRef() == before.contentRef()
                 && deleted == before.deleted
+                && (deleted || !isAtKey())
                 && depth == (before.isAtKey() ? before.depth + before.length : NO_DEPTH)
                 && (!hasContent() || is(ContentKind.STRING) || is(ContentKind.VALUE))
                 && struct().continues(before.struct());
@@ -87,7 +90,7 @@ record Stored(
         byte[] joined = Struct.write(List.of(struct(), next.struct()), new Lib0Writer(size() + next.size()))
                 .toByteArray();
         return new Stored(
-                client, address, length + next.length, deleted, owner, anchor, depth, joined, 0, joined.length);
+                client, address, length + next.length, deleted, owner, anchor, depth, joined, 0, joined.length, 0);
     }
 
     /** A part of this struct, or all of it with other content. */
@@ -106,7 +109,8 @@ record Stored(
                 isAtKey() && !isGarbage ? depth + offset : NO_DEPTH,
                 encoded,
                 0,
-                encoded.length);
+                encoded.length,
+                0);
     }
 
     private int contentRef() {

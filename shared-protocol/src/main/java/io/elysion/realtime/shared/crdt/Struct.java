@@ -110,6 +110,12 @@ record Struct(Id id, Header header, int length, byte[] bytes, int from, int to) 
         if (kind() != ContentKind.STRING && kind() != ContentKind.VALUE) {
             return clocks;
         }
+        boolean isAscii = kind() == ContentKind.STRING && contentBytes() == length;
+        if (isAscii) {
+            int count = Math.min(clocks, position - in.position());
+            in.skip(count);
+            return count;
+        }
         int skipped = 0;
         while (skipped < clocks && in.position() < position) {
             if (kind() == ContentKind.VALUE) {

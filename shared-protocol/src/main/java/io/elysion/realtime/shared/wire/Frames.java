@@ -20,8 +20,6 @@ public final class Frames {
     private static final int STEP_2 = 1;
     private static final int UPDATE = 2;
 
-    private static final int HEADER_BYTES = 7;
-
     private Frames() {}
 
     /** @throws MalformedException if a message of a known type is cut short or runs on */
@@ -82,14 +80,14 @@ public final class Frames {
 
     /** A message of any type whose payload is one string or byte array. */
     public static byte[] of(int type, byte[] payload) {
-        return new Lib0Writer(payload.length + HEADER_BYTES)
+        return new Lib0Writer(Lib0Writer.sizeOf(type) + Lib0Writer.sizeOf(payload.length) + payload.length)
                 .writeVarUint(type)
                 .writeVarBytes(payload)
                 .toByteArray();
     }
 
     private static byte[] sync(int step, byte[] payload) {
-        return new Lib0Writer(payload.length + HEADER_BYTES)
+        return new Lib0Writer(2 + Lib0Writer.sizeOf(payload.length) + payload.length)
                 .writeVarUint(SYNC)
                 .writeVarUint(step)
                 .writeVarBytes(payload)

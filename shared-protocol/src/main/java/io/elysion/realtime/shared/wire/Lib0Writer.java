@@ -38,6 +38,11 @@ public final class Lib0Writer {
         return writeByte((int) rest);
     }
 
+    /** What {@link #writeVarUint} writes for it. */
+    public static int sizeOf(long number) {
+        return (70 - Long.numberOfLeadingZeros(number | 1)) / 7;
+    }
+
     /** For a count that is known only once what it counts is written. */
     public void insertVarUint(int at, long number) {
         int end = size;
@@ -75,8 +80,9 @@ public final class Lib0Writer {
         return size;
     }
 
+    /** A full array needs no copy, since the next write would replace it. */
     public byte[] toByteArray() {
-        return Arrays.copyOf(bytes, size);
+        return size == bytes.length ? bytes : Arrays.copyOf(bytes, size);
     }
 
     private void reserve(int more) {
