@@ -2,8 +2,6 @@ package io.elysion.realtime.shared.log;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import io.elysion.realtime.shared.board.Author;
 import java.time.Instant;
 import java.util.Map;
@@ -13,14 +11,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A message on a doc or presence channel. The first three fields are those of Elysion's Node.js service, which ignores
- * the rest. {@link JsonEnvelopes} needs {@code from} to be written first, and {@code logged} last.
+ * the rest.
  *
  * @param v absent when the Node.js service sent it
  * @param logged present when {@code data} is the update of a log entry
  * @param users on a presence channel, whose each client id is
  */
-@JsonInclude(JsonInclude.Include.NON_NULL)
-@JsonPropertyOrder({"from", "type", "data", "v", "users", "logged"})
 public record Envelope(
         String from,
         @Nullable String type,
@@ -43,7 +39,6 @@ public record Envelope(
     static final int VERSION = 1;
 
     /** The append script adds {@code number}, {@code prev} and {@code at}, since only it knows them. */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Logged(
             String kind,
             @Nullable String user,
