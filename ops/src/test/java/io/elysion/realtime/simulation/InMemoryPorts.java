@@ -131,6 +131,14 @@ final class InMemoryPorts
     }
 
     @Override
+    public CompletableFuture<Optional<Head>> take(BoardId board, String holder) {
+        return run(board, () -> {
+            log.renew(board, holder);
+            return log.checkedHead(board);
+        });
+    }
+
+    @Override
     public CompletableFuture<Boolean> blockCompaction(BoardId board) {
         return run(board, () -> log.blockCompaction(board));
     }

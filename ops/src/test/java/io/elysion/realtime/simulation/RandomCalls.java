@@ -91,7 +91,10 @@ final class RandomCalls {
                         .join();
             case 14 -> queue.extend(claim).join();
             case 15 -> queue.hurry(board, flag).join().isPresent();
-            case 16 -> subject.leases.renew(board, "node 0").join().isPresent();
+            case 16 ->
+                (flag ? subject.leases.take(board, "node 0") : subject.leases.renew(board, "node 0"))
+                        .join()
+                        .isPresent();
             case 17, 18 ->
                 subject.leases
                         .release(board, "node 0", oneOf(Leases.Departure.values()))

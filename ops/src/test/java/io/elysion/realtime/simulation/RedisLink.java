@@ -92,7 +92,7 @@ final class RedisLink implements InMemoryPorts.Transport, Subscriptions, WriteBa
             fail(result, board, "Redis is unreachable");
             return result;
         }
-        observer.began(call, isHolding);
+        observer.began(call, !held.isEmpty());
         Runnable abort = () -> fail(result, board, "Redis failed: connection closed");
         unanswered.add(abort);
         held.add(() -> commands.send(latency(), () -> {

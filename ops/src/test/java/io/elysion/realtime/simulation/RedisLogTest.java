@@ -138,6 +138,8 @@ class RedisLogTest extends LogContract {
                 .join();
 
         assertThat(head().mayBeRewound()).isTrue();
+        assertThat(leases.take(board, "node").join().orElseThrow().mayBeRewound())
+                .isTrue();
         assertThat(log.append(board, Append.exclusive(head().last(), edit("a"), SLOW))
                         .join())
                 .isInstanceOf(Append.Lost.class);

@@ -74,6 +74,10 @@ final class Board implements JournalListener, Reservation.Holder {
     private final IdleTimer idleTimer;
     private final Calls calls;
     private final Map<BoardSession, Attendance.Attendee> sessions = new LinkedHashMap<>();
+
+    /** For each, whether it asked before the load began. */
+    private final Map<BoardSession, Boolean> awaitingOpen = new LinkedHashMap<>(2);
+
     private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
     private BoardState state = new BoardState.Loading(new ArrayList<>());
@@ -163,7 +167,8 @@ final class Board implements JournalListener, Reservation.Holder {
     private void open() {
         if (state instanceof BoardState.Preparing(LoadedBoard board)) {
             state = new BoardState.Open(board);
-            List.copyOf(sessions.keySet()).forEach(session -> admit(session, board));
+            awaitingOpen.forEach((session, precedesLoad) -> admit(session, board, precedesLoad));
+            awaitingOpen.clear();
         }
     }
 
@@ -191,8 +196,12 @@ final class Board implements JournalListener, Reservation.Holder {
         }
     }
 
-    /** Any thread. The session takes over the caller's hold on the board. */
-    Session join(SessionPolicy policy, Socket socket) {
+    /**
+     * Any thread. The session takes over the caller's hold on the board.
+     *
+     * @param precedesLoad whether the client asked before the load began, which then reads all that it must be shown
+     */
+    Session join(SessionPolicy policy, Socket socket, boolean precedesLoad) {
         BoardSession session =
                 new BoardSession(id, policy, socket, broadcaster, presence, mailbox, metrics, this::sessionClosed);
         mailbox.execute(() -> {
@@ -201,11 +210,11 @@ final class Board implements JournalListener, Reservation.Holder {
             sessions.put(session, attendee);
             fleet.attendance().add(id, attendee);
             switch (state) {
-                case BoardState.Loading loading -> {}
-                case BoardState.Preparing preparing -> {}
+                case BoardState.Loading loading -> awaitingOpen.put(session, precedesLoad);
+                case BoardState.Preparing preparing -> awaitingOpen.put(session, precedesLoad);
                 case BoardState.Open(LoadedBoard board) -> {
                     storeWatch.noteJoiner();
-                    admit(session, board);
+                    admit(session, board, false);
                 }
                 case BoardState.Draining draining -> session.end(CloseCause.SHUTDOWN);
                 case BoardState.Closed(CloseCause cause) -> session.end(cause);
@@ -214,12 +223,18 @@ final class Board implements JournalListener, Reservation.Holder {
         return session;
     }
 
-    private static void admit(BoardSession session, LoadedBoard board) {
-        board.journal().whenAtHead(() -> session.enter(board));
+    private void admit(BoardSession session, LoadedBoard board, boolean precedesLoad) {
+        Runnable enter = () -> mailbox.executeInterleaved(() -> session.enter(board));
+        if (precedesLoad && board.journal().needsNoCheckAfterLoad()) {
+            enter.run();
+        } else {
+            board.journal().whenAtHead(enter);
+        }
     }
 
     private void sessionClosed(BoardSession session) {
         fleet.attendance().remove(id, requireNonNull(sessions.remove(session)));
+        awaitingOpen.remove(session);
         if (sessions.isEmpty() && state instanceof BoardState.Loaded loaded) {
             loaded.board().committer().afterLogged(loaded.board().journal()::hurrySave);
         }
@@ -329,7 +344,7 @@ final class Board implements JournalListener, Reservation.Holder {
         ifLoaded(board -> {
             mailbox.scheduleRoutine(Leases.RENEW_EVERY, this::tick);
             board.journal().renewLease();
-            board.syncReplies().forget();
+            board.syncReplies().forgetIfUnused();
             presence.expire();
             storeWatch.readIfDue(board.journal());
             if (!board.capacity().isLogFull()) {

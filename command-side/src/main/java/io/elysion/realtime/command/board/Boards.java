@@ -7,6 +7,9 @@ import io.elysion.realtime.command.mailbox.BatchTick;
 import io.elysion.realtime.command.presence.PresenceRelay;
 import io.elysion.realtime.command.session.BoardEndedException;
 import io.elysion.realtime.command.session.CloseCause;
+import io.elysion.realtime.command.session.Session;
+import io.elysion.realtime.command.session.SessionPolicy;
+import io.elysion.realtime.command.session.Socket;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Generations;
@@ -136,6 +139,11 @@ public final class Boards {
             board.drain();
         }
         return board;
+    }
+
+    Session join(DocumentType type, BoardId id, SessionPolicy policy, Socket socket) {
+        boolean precedesLoad = !live.containsKey(id);
+        return hold(type, id, policy.author()).join(policy, socket, precedesLoad);
     }
 
     Optional<Board> find(BoardId id) {

@@ -43,7 +43,7 @@ record Handle(
 
     @Override
     public Session join(SessionPolicy policy, Socket socket) {
-        return boards.hold(type, id, policy.author()).join(policy, socket);
+        return boards.join(type, id, policy, socket);
     }
 
     @Override

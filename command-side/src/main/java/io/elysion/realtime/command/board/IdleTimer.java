@@ -52,7 +52,7 @@ final class IdleTimer {
     private void set(Duration delay) {
         if (!isSet) {
             isSet = true;
-            mailbox.schedule(delay, () -> {
+            mailbox.scheduleRoutineAfter(delay, () -> {
                 isSet = false;
                 check();
             });

@@ -17,7 +17,7 @@ final class SyncReplies {
 
     private static final int MAX_TAIL_BYTES = 256 << 10;
 
-    /** The frame is held softly, and only until the board's next tick, so that many large boards cannot fill the heap. */
+    /** The frame is held softly, and only while people keep joining, so that many large boards cannot fill the heap. */
     private record Shared(SoftReference<byte[]> frame, long changes) {}
 
     private final LiveDocument document;
@@ -26,6 +26,7 @@ final class SyncReplies {
     private final List<byte[]> tail = new ArrayList<>(0);
 
     private long tailBytes;
+    private boolean wasUsed;
 
     private @Nullable Shared shared;
     private WeakReference<byte[]> sharedAsUpdate = new WeakReference<>(null);
@@ -44,6 +45,7 @@ final class SyncReplies {
         if (!held.isEmpty()) {
             return List.of(encode(held));
         }
+        wasUsed = true;
         byte[] kept = shared == null ? null : shared.frame().get();
         if (shared != null && kept != null && shared.changes() + tail.size() == document.changes()) {
             return tail.isEmpty() ? List.of(kept) : withTail(kept);
@@ -92,6 +94,14 @@ final class SyncReplies {
             sharedAsUpdate = new WeakReference<>(frame);
         }
         return frame;
+    }
+
+    /** Called regularly. */
+    void forgetIfUnused() {
+        if (!wasUsed) {
+            forget();
+        }
+        wasUsed = false;
     }
 
     void forget() {

@@ -28,10 +28,11 @@ final class SyncRequests {
     private @Nullable StateVector expected;
 
     private Duration pause = FIRST_PAUSE;
-    private int sent;
+    private long sentAt;
     private int answers;
     private boolean isOut;
     private boolean isWantedAgain;
+    private int sent;
 
     SyncRequests(LiveDocument document, Committer committer, Recipient recipient, Mailbox mailbox) {
         this.document = document;
@@ -42,24 +43,28 @@ final class SyncRequests {
 
     /** While the last request's answer has not been taken, the next waits, for twice as long each time. */
     void send() {
-        if (isOut) {
+        Duration left = pause.minusNanos(mailbox.nanos() - sentAt);
+        if (!isOut || !(isWantedAgain || left.isPositive())) {
+            sendNow();
+        } else if (!isWantedAgain) {
             isWantedAgain = true;
-            return;
+            int request = sent;
+            mailbox.schedule(left, () -> {
+                if (request == sent && isWantedAgain) {
+                    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+                    sendNow();
+                }
+            });
         }
+    }
+
+    private void sendNow() {
         isOut = true;
         isWantedAgain = false;
+        sent++;
+        sentAt = mailbox.nanos();
         committer.commit(Result.of(new Reply.Send(
                 recipient, Frames.syncStep1(document.replica().stateVector().bytes()))));
-        int request = ++sent;
-        mailbox.schedule(pause, () -> {
-            if (request == sent && isOut) {
-                isOut = false;
-                if (isWantedAgain) {
-                    pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-                    send();
-                }
-            }
-        });
     }
 
     /** Asks for what an update with a gap builds on. No later edit of that client can be applied without it. */

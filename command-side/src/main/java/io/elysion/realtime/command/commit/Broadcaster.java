@@ -107,14 +107,14 @@ public final class Broadcaster {
             return;
         }
         PresenceFrames cursors = presence.takeNews();
-        int writes = 0;
+
         for (Recipient recipient : recipients) {
             if (cursors != null) {
                 recipient.send(cursors.frameFor(recipient.participant()));
             }
-            writes += recipient.flush() ? 1 : 0;
+            recipient.flush();
         }
-        mailbox.countSocketWrites(writes);
+
         frames.increment(cursors == null ? 0 : recipients.size());
         hasUnflushed = false;
     }

@@ -61,13 +61,10 @@ public final class Recipient {
         }
     }
 
-    /** Returns whether there was anything to write. */
-    boolean flush() {
-        if (!hasUnflushed) {
-            return false;
+    void flush() {
+        if (hasUnflushed) {
+            hasUnflushed = false;
+            socket.flush();
         }
-        hasUnflushed = false;
-        socket.flush();
-        return true;
     }
 }

@@ -11,7 +11,7 @@ import io.lettuce.core.SetArgs;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Elysion's size limits. Redis remembers whose change was just refused, since the client may reconnect to another node.
@@ -19,8 +19,6 @@ import java.util.concurrent.TimeUnit;
 public final class SizeLimits {
     /** The canvas reconnects within a second, and each refusal starts this time again. */
     private static final Duration MEMORY = Duration.ofMinutes(1);
-
-    private static final long LOOKUP_DEADLINE_MS = 1000;
 
     private final int maxUpdateBytes;
     private final BoardPolicy policy;
@@ -38,14 +36,16 @@ public final class SizeLimits {
         return policy;
     }
 
-    /** Blocks briefly. Without Redis no refusal is remembered, but the limit on the document's size still holds. */
+    /**
+     * Nobody waits for the lookup: Redis answers it before the head that the session needs to enter. Without Redis no
+     * refusal is remembered, but the limit on the document's size still holds.
+     */
     SizeRule ruleFor(BoardId board, String user) {
-        boolean wasJustRefused = redis.call(commands -> commands.get(keyOf(board, user)))
+        CompletableFuture<Boolean> wasJustRefused = redis.withNextWrite(
+                        () -> redis.call(commands -> commands.get(keyOf(board, user))))
                 .thenApply(Objects::nonNull)
-                .completeOnTimeout(false, LOOKUP_DEADLINE_MS, TimeUnit.MILLISECONDS)
-                .exceptionally(failure -> false)
-                .join();
-        return new SizeRule(maxUpdateBytes, refused, wasJustRefused, () -> remember(board, user));
+                .exceptionally(failure -> false);
+        return new SizeRule(maxUpdateBytes, refused, () -> wasJustRefused.getNow(false), () -> remember(board, user));
     }
 
     private void remember(BoardId board, String user) {

@@ -4,6 +4,7 @@ import io.elysion.realtime.command.session.RefusedUpdates;
 import io.elysion.realtime.command.session.Verdict;
 import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.limit.RareWarning;
+import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -13,7 +14,7 @@ import org.slf4j.LoggerFactory;
  * @param wasJustRefused whether this person's change to this board was too large a moment ago
  * @param remember records that a change was refused now
  */
-record SizeRule(int maxUpdateBytes, RefusedUpdates refused, boolean wasJustRefused, Runnable remember) {
+record SizeRule(int maxUpdateBytes, RefusedUpdates refused, BooleanSupplier wasJustRefused, Runnable remember) {
 
     private static final RareWarning REFUSED = new RareWarning(LoggerFactory.getLogger(SizeRule.class));
 
@@ -28,7 +29,7 @@ record SizeRule(int maxUpdateBytes, RefusedUpdates refused, boolean wasJustRefus
 
     Verdict judgeSyncReply(Change change) {
         boolean tooLarge = change.newBytes() > maxUpdateBytes
-                && (wasJustRefused
+                && (wasJustRefused.getAsBoolean()
                         || change.writes().stream().anyMatch(write -> write.encodedBytes() > maxUpdateBytes));
         return tooLarge ? refuse() : Verdict.ACCEPT;
     }

@@ -70,9 +70,8 @@ final class UnsyncedChanges implements Acknowledgements {
     private boolean wasCounted(byte[] update, boolean mayBeOld) {
         Lib0Reader head = new Lib0Reader(update);
         if (held == null || head.readVarUint() == 0) {
-            // A deletion has no clock, so one that may be old is treated as old. The provider's count of unsynced
-            // changes
-            // may then stay too high, which is safer than reporting an edit as synced too early.
+            // A deletion has no clock, so one that may be old is treated as old. The provider's count may then stay
+            // too high, which is safer than reporting an edit as synced too early.
             return !mayBeOld;
         }
         head.readVarUint();

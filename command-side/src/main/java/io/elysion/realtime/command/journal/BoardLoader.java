@@ -97,8 +97,8 @@ public final class BoardLoader {
 
     /** The lease comes first, so that no rebuild can begin between the read and the board's first edit. */
     private WithLog reconcile(SizeCheck size) {
-        Futures.await(renewLease());
-        Documents.Reconciled fresh = documents.reconcile(board, opener, size);
+        Optional<Head> head = Futures.await(leases.take(board, holder));
+        Documents.Reconciled fresh = documents.reconcile(board, head.orElse(null), opener, size);
         return new WithLog(fresh.replica(), fresh.head(), fresh.clientIds(), fresh.unsaved());
     }
 

@@ -24,6 +24,8 @@ final class HeadCheck {
     /** The head's {@code discard} when it was last read. It changes each time that the store refuses the board. */
     private @Nullable String lastRefusal;
 
+    private boolean wasLoadedAtOrdinaryHead;
+
     HeadCheck(
             WorkingCopy copy,
             BoardLoader loader,
@@ -111,6 +113,12 @@ final class HeadCheck {
     /** A refusal from before the board was loaded must not close it. */
     void loadedAt(Head head) {
         lastRefusal = head.discard();
+        wasLoadedAtOrdinaryHead = !head.isPaused() && !head.isMissing();
+    }
+
+    /** False if the first check must hold back edits or close sessions. */
+    boolean wasLoadedAtOrdinaryHead() {
+        return wasLoadedAtOrdinaryHead;
     }
 
     /** Acts on what the head says of the store. Returns whether the board has closed. */

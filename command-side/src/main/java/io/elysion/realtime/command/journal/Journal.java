@@ -145,6 +145,11 @@ public final class Journal {
         headCheck.whenAtHead(action);
     }
 
+    /** Whether a client that asked before the load may be served from it, without waiting for {@link #whenAtHead}. */
+    public boolean needsNoCheckAfterLoad() {
+        return link.isFollowing() && headCheck.wasLoadedAtOrdinaryHead();
+    }
+
     /** Whether the board is being rebuilt, so that the document must take no edit. */
     public boolean isPaused() {
         return pause.isOn();

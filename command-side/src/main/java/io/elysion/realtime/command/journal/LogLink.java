@@ -48,6 +48,10 @@ final class LogLink {
         return state.cursor();
     }
 
+    boolean isFollowing() {
+        return state instanceof LogState.Following;
+    }
+
     boolean isDegraded() {
         return state instanceof LogState.Degraded;
     }

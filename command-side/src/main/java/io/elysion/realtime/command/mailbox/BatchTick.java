@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BatchTick {
 
-    private static final int CROWDED_WRITES_PER_SECOND = 3000;
     /** About four people who drag, or thirty who type. Less is not worth a wait. */
     private static final int BUSY_MESSAGES_PER_SECOND = 250;
+
+    private static final int VERY_BUSY_MESSAGES_PER_SECOND = 2000;
+
     /** A few milliseconds of work. */
     private static final int TURNS_PER_THREAD = 64;
 
@@ -32,9 +34,10 @@ public final class BatchTick {
      */
     private record Pace(Duration interval, Duration gather) {}
 
-    private static final Pace USUAL = new Pace(Duration.ofMillis(12), Duration.ofMillis(2));
-    /** On crowded boards, most of the time goes into the one write that each socket gets for each batch. */
-    private static final Pace CROWDED = new Pace(Duration.ofMillis(16), Duration.ofMillis(3));
+    private static final Pace BUSY = new Pace(Duration.ofMillis(13), Duration.ofMillis(2));
+
+    /** Where the load is high, less CPU time is worth a longer wait. */
+    private static final Pace VERY_BUSY = new Pace(Duration.ofMillis(16), Duration.ofMillis(3));
 
     private enum Phase {
         /** From a tick until the turns that it began have run. */
@@ -47,8 +50,8 @@ public final class BatchTick {
     private final Scheduler scheduler;
     private final int maxThreads;
     private final WriteBatching writes;
-    private final Workload messages;
-    private final Workload socketWrites;
+    private final Workload busy;
+    private final Workload veryBusy;
     private final Deque<Runnable> turns = new ArrayDeque<>();
     private final List<Runnable> onNextTick = new ArrayList<>();
     private final List<Runnable> onGathered = new ArrayList<>();
@@ -62,21 +65,19 @@ public final class BatchTick {
         this.scheduler = scheduler;
         this.maxThreads = maxThreads;
         this.writes = writes;
-        this.messages = new Workload(BUSY_MESSAGES_PER_SECOND, scheduler.nanos());
-        this.socketWrites = new Workload(CROWDED_WRITES_PER_SECOND, scheduler.nanos());
+        this.busy = new Workload(BUSY_MESSAGES_PER_SECOND, scheduler.nanos());
+        this.veryBusy = new Workload(VERY_BUSY_MESSAGES_PER_SECOND, scheduler.nanos());
     }
 
     /** Counts a message from a client or from another node. */
     void countMessage() {
-        messages.count(1, scheduler.nanos());
-    }
-
-    void countSocketWrites(int count) {
-        socketWrites.count(count, scheduler.nanos());
+        long now = scheduler.nanos();
+        busy.count(now);
+        veryBusy.count(now);
     }
 
     boolean isBusy() {
-        return messages.isBusy(scheduler.nanos());
+        return busy.isBusy(scheduler.nanos());
     }
 
     /** The action must be brief. */
@@ -96,7 +97,16 @@ public final class BatchTick {
      */
     void run(Runnable turn) {
         if (!queueIfBatching(turn)) {
-            scheduler.execute(turn);
+            scheduler.execute(() -> runAlone(turn));
+        }
+    }
+
+    private void runAlone(Runnable turn) {
+        writes.holdCommands();
+        try {
+            turn.run();
+        } finally {
+            writes.sendHeldCommands();
         }
     }
 
@@ -111,7 +121,7 @@ public final class BatchTick {
     }
 
     private Pace pace() {
-        return socketWrites.isBusy(scheduler.nanos()) ? CROWDED : USUAL;
+        return veryBusy.isBusy(scheduler.nanos()) ? VERY_BUSY : BUSY;
     }
 
     /** Ticks follow the wall clock, so that all nodes of a board bring their edits at once. Skew costs only CPU time. */

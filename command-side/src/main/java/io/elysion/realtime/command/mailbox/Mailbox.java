@@ -25,6 +25,9 @@ public final class Mailbox implements Executor {
     private static final Duration ROUTINE_PERIOD = Duration.ofMillis(250);
 
     private static final int TASKS_PER_TURN = 256;
+    /** A turn takes no further task after this time, since its edits are appended and sent only when it ends. */
+    private static final long TURN_NANOS = Duration.ofMillis(5).toNanos();
+
     private static final int MAX_WAITING_OFFERS = 10_000;
 
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
@@ -36,6 +39,7 @@ public final class Mailbox implements Executor {
 
     private final Queue<Runnable> awaitingTick = new ArrayDeque<>(1);
     private final Queue<Runnable> atEndOfTurn = new ArrayDeque<>(1);
+    private final Queue<Runnable> interleaved = new ArrayDeque<>(1);
 
     /** @param afterTurn runs last in each turn, so that what the tasks made can be sent together */
     public Mailbox(Scheduler scheduler, BatchTick batchTick, Runnable afterTurn, Consumer<RuntimeException> onFailure) {
@@ -85,6 +89,25 @@ public final class Mailbox implements Executor {
         atEndOfTurn.add(task);
     }
 
+    /**
+     * For costly tasks that come in crowds. Each is queued only when the one before it begins, so other tasks wait for one
+     * of them at most. Only the board's thread may call it.
+     */
+    public void executeInterleaved(Runnable task) {
+        interleaved.add(task);
+        if (interleaved.size() == 1) {
+            execute(this::runInterleaved);
+        }
+    }
+
+    private void runInterleaved() {
+        Runnable task = interleaved.remove();
+        if (!interleaved.isEmpty()) {
+            execute(this::runInterleaved);
+        }
+        task.run();
+    }
+
     public void schedule(Duration delay, Runnable task) {
         scheduler.schedule(delay, () -> execute(task));
     }
@@ -93,6 +116,11 @@ public final class Mailbox implements Executor {
     public void scheduleRoutine(Duration delay, Runnable task) {
         long early = Math.floorMod(scheduler.nanos() + delay.toNanos(), ROUTINE_PERIOD.toNanos());
         scheduler.schedule(delay.minusNanos(early), () -> batchTick.onNext(() -> execute(task)));
+    }
+
+    /** Like {@link #scheduleRoutine}, for upkeep that may come late instead. */
+    public void scheduleRoutineAfter(Duration delay, Runnable task) {
+        scheduleRoutine(delay.plus(ROUTINE_PERIOD), task);
     }
 
     /** Runs a task once Redis has had time to answer the present batch. Returns false, and does not, between batches. */
@@ -115,11 +143,6 @@ public final class Mailbox implements Executor {
     /** Starts work that blocks on another thread. */
     public <T> CompletableFuture<T> offload(Supplier<T> work) {
         return CompletableFuture.supplyAsync(work, scheduler::executeBlocking);
-    }
-
-    /** Many writes make the node's batches longer. */
-    public void countSocketWrites(int count) {
-        batchTick.countSocketWrites(count);
     }
 
     /** Whether the node has so many messages that it works in batches. */
@@ -159,11 +182,12 @@ public final class Mailbox implements Executor {
 
     private void runTurn() {
         int done = 0;
+        long began = nanos();
         try {
-            while (done < TASKS_PER_TURN && done < waiting.get()) {
+            do {
                 done++;
                 run(tasks.remove());
-            }
+            } while (done < TASKS_PER_TURN && done < waiting.get() && nanos() - began < TURN_NANOS);
 
             do {
                 while (!atEndOfTurn.isEmpty()) {

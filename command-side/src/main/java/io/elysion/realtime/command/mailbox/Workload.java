@@ -22,9 +22,9 @@ final class Workload {
         busyUntil = new AtomicLong(now - FREE_NANOS);
     }
 
-    void count(int events, long now) {
+    void count(long now) {
         busyUntil.updateAndGet(until ->
-                now + Math.min(Math.max(until - now, -FREE_NANOS) + events * nanosPerEvent, LONGEST_NANOS));
+                now + Math.min(Math.max(until - now, -FREE_NANOS) + nanosPerEvent, LONGEST_NANOS));
     }
 
     boolean isBusy(long now) {

@@ -101,8 +101,9 @@ final class FrameQueue {
                 : smallMessages();
     }
 
-    static boolean isFragment(ByteBuffer[] write) {
-        return write.length > 1;
+    /** Whether its message takes several writes. */
+    static boolean isPartOfLarge(ByteBuffer[] write) {
+        return write.length > 1 && write[1].capacity() > MAX_FRAGMENT_BYTES;
     }
 
     private ByteBuffer[] smallMessages() {

@@ -149,7 +149,7 @@ final class Outbox {
                 }
                 return Action.IDLE;
             }
-            if (FrameQueue.isFragment(frames)) {
+            if (FrameQueue.isPartOfLarge(frames)) {
                 largeWrites.execute(() -> write(frames));
             } else {
                 write(frames);

@@ -201,7 +201,7 @@ class ElysionSessionPolicyTest {
     }
 
     private ElysionSessionPolicy policy(Role role) {
-        SizeRule sizes = new SizeRule(MAX_UPDATE_BYTES, refused, wasJustRefused, remembered::incrementAndGet);
+        SizeRule sizes = new SizeRule(MAX_UPDATE_BYTES, refused, () -> wasJustRefused, remembered::incrementAndGet);
         return new ElysionSessionPolicy(new Grant("ann", "board", role), new Author("ann", null), null, false, sizes);
     }
 

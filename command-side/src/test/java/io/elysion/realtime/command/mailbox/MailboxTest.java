@@ -40,7 +40,7 @@ class MailboxTest {
         node.passUntil(() -> !done.isEmpty());
 
         assertThat(done).containsExactly("edit", "leave");
-        assertThat(Duration.ofNanos(node.now).toMillis() % 12).isZero();
+        assertThat(Duration.ofNanos(node.now).toMillis() % 13).isZero();
     }
 
     @Test
@@ -51,8 +51,7 @@ class MailboxTest {
         for (String command : List.of("a", "b", "c")) {
             newBoard().executeBatched(() -> node.send(command));
         }
-        node.pass(Duration.ofMillis(12));
-
+        node.pass(Duration.ofMillis(13));
         assertThat(node.writes).containsExactly(List.of("a", "b", "c"));
     }
 
@@ -72,15 +71,50 @@ class MailboxTest {
     }
 
     @Test
-    void manyWritesToSocketsMakeTheBatchesLonger() {
-        keepBusy(board, 1000);
-        board.countSocketWrites(10_000);
+    void aVeryBusyNodeMakesLongerBatches() {
+        keepBusy(board, 4000);
         node.pass(Duration.ofMillis(12));
-
         receive(board, "edit");
+
         node.passUntil(() -> !done.isEmpty());
 
         assertThat(Duration.ofNanos(node.now)).isEqualTo(Duration.ofMillis(64 * 16));
+    }
+
+    @Test
+    void theCommandsOfOneTurnShareAWriteOnAnIdleNodeToo() {
+        board.execute(() -> List.of("a", "b").forEach(node::send));
+
+        node.pass(Duration.ZERO);
+
+        assertThat(node.writes).containsExactly(List.of("a", "b"));
+    }
+
+    @Test
+    void aLongTurnEndsBeforeItsNextTask() {
+        Mailbox watched = new Mailbox(node, batchTick, () -> done.add("end of turn"), failure -> {});
+        for (String task : List.of("a", "b", "c")) {
+            watched.execute(() -> {
+                node.now += Duration.ofMillis(3).toNanos();
+                done.add(task);
+            });
+        }
+
+        node.pass(Duration.ofMillis(10));
+
+        assertThat(done).containsExactly("a", "b", "end of turn", "c", "end of turn");
+    }
+
+    @Test
+    void anEditWaitsForOneOfACrowdOfJoinsAtMost() {
+        board.execute(() -> {
+            List.of("join 1", "join 2", "join 3").forEach(join -> board.executeInterleaved(() -> done.add(join)));
+            board.execute(() -> done.add("edit"));
+        });
+
+        node.pass(Duration.ZERO);
+
+        assertThat(done).containsExactly("join 1", "edit", "join 2", "join 3");
     }
 
     @Test

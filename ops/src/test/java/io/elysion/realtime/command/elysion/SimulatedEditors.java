@@ -12,7 +12,7 @@ public final class SimulatedEditors {
     private SimulatedEditors() {}
 
     public static SessionPolicy policyOf(String board, String user, String generation) {
-        SizeRule sizes = new SizeRule(2 << 20, new RefusedUpdates(new SimpleMeterRegistry()), false, () -> {});
+        SizeRule sizes = new SizeRule(2 << 20, new RefusedUpdates(new SimpleMeterRegistry()), () -> false, () -> {});
         return new ElysionSessionPolicy(
                 new Grant(user, board, Role.EDITOR), new Author(user, null), generation, true, sizes);
     }

@@ -14,6 +14,7 @@ import io.elysion.realtime.shared.limit.RareWarning;
 import io.elysion.realtime.shared.limit.SizeCheck;
 import io.elysion.realtime.shared.log.BoardLog;
 import io.elysion.realtime.shared.log.ClientIds;
+import io.elysion.realtime.shared.log.Head;
 import io.elysion.realtime.shared.log.LogPorts;
 import io.elysion.realtime.shared.log.TimedEdit;
 import io.elysion.realtime.shared.port.BoardDeletedException;
@@ -27,6 +28,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The projection side's answers to the command side. They run in the caller's process, whatever its role. */
@@ -53,9 +55,9 @@ public final class ProjectedDocuments implements Documents {
     }
 
     @Override
-    public Reconciled reconcile(BoardId board, Author cause, SizeCheck size) {
+    public Reconciled reconcile(BoardId board, @Nullable Head justRead, Author cause, SizeCheck size) {
         try (Author.Scope scope = cause.inLogs()) {
-            Fold fold = reconciler.open(board, cause, size);
+            Fold fold = reconciler.openAfter(justRead, board, cause, size);
             try {
                 ClientIds logged = fold.head().mayHaveClientIds()
                         ? Futures.await(log.clientIds(board))

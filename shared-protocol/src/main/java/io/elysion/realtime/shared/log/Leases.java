@@ -20,6 +20,9 @@ public interface Leases {
     /** Takes or renews a lease, and reads the head in the same step. */
     CompletableFuture<Optional<Head>> renew(BoardId board, String holder);
 
+    /** Like {@link #renew}, before a load. As with {@link BoardLog#head}, the head tells whether it may be rewound. */
+    CompletableFuture<Optional<Head>> take(BoardId board, String holder);
+
     /** The holder takes no edits during this pause. Answers false if that has ended, or the log lacks the position. */
     CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest);
 

@@ -1,9 +1,10 @@
 package io.elysion.realtime.shared.log;
 
-/** Lets the commands of many boards share one write to the log's connection. */
+/** Lets many commands share one write to each of the log's connections. */
 public interface WriteBatching {
-    /** Until {@link #sendHeldCommands}, the commands of all threads wait. */
+    /** The commands of this thread wait, until it calls {@link #sendHeldCommands} or another thread's are sent. */
     void holdCommands();
 
+    /** Sends those of all threads. */
     void sendHeldCommands();
 }

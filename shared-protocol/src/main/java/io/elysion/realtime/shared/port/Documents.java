@@ -22,10 +22,11 @@ public interface Documents {
     /**
      * Brings the store and the log into agreement, and returns what they make together.
      *
+     * @param justRead the head, if the caller has just read it
      * @throws RedisUnavailableException if the log cannot be reached
      * @throws BoardDeletedException if the board is gone
      */
-    Reconciled reconcile(BoardId board, Author cause, SizeCheck size);
+    Reconciled reconcile(BoardId board, @Nullable Head justRead, Author cause, SizeCheck size);
 
     /** Whether the board's store keeps each edit with its user, rather than only whole states. It never blocks. */
     boolean takesSegments(BoardId board);

@@ -94,8 +94,10 @@ final class Connector implements AutoCloseable {
             // It keeps flushing by itself, for its redirects and the connections that it opens later.
             return connectToMasters(known);
         }
-        StatefulConnection<String, byte[]> connection =
-                client.connect(CODEC, address.seeds().getFirst());
+        return flushedByHand(client.connect(CODEC, address.seeds().getFirst()));
+    }
+
+    private static <C extends StatefulConnection<String, byte[]>> C flushedByHand(C connection) {
         connection.setAutoFlushCommands(false);
         return connection;
     }
@@ -118,11 +120,11 @@ final class Connector implements AutoCloseable {
         RedisClusterClient known = cluster();
         return known != null
                 ? known.connectPubSub(CODEC)
-                : client.connectPubSub(CODEC, address.seeds().getFirst());
+                : subscriptionsOn(address.seeds().getFirst());
     }
 
-    StatefulRedisPubSubConnection<String, byte[]> subscriptionsOn(RedisURI master) {
-        return client.connectPubSub(CODEC, master);
+    StatefulRedisPubSubConnection<String, byte[]> subscriptionsOn(RedisURI server) {
+        return flushedByHand(client.connectPubSub(CODEC, server));
     }
 
     /** The master of each shard that has one. Empty if Redis is no Cluster. It asks nobody. */

@@ -25,6 +25,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * A node's way to Redis: one connection for commands and one for subscriptions. It opens without Redis too. Every
@@ -41,12 +42,13 @@ public final class Redis implements WriteBatching, AutoCloseable {
     private final RedisSubscriptions subscriptions;
     private final AtomicInteger flushesWanted = new AtomicInteger();
     private final Semaphore unanswered = new Semaphore(MAX_UNANSWERED_COMMANDS);
-    private volatile boolean isHolding;
+    private final HeldWrites held = new HeldWrites();
+    private final Runnable flush = this::flush;
 
     private Redis(RedisAddress address) {
         connector = new Connector(address);
         commands = new WatchedConnection<>("commands", connector::commands, this::ping, connection -> {});
-        subscriptions = new RedisSubscriptions(connector);
+        subscriptions = new RedisSubscriptions(connector, held);
     }
 
     public static Redis open(RedisURI server) {
@@ -82,15 +84,17 @@ public final class Redis implements WriteBatching, AutoCloseable {
 
     @Override
     public void holdCommands() {
-        isHolding = true;
+        held.holdCommands();
     }
 
     @Override
     public void sendHeldCommands() {
-        if (isHolding) {
-            isHolding = false;
-            flush();
-        }
+        held.sendHeldCommands();
+    }
+
+    /** For commands that nobody waits for. They go with the next that are sent, at the latest with a PING. */
+    public <T> CompletableFuture<T> withNextWrite(Supplier<CompletableFuture<T>> commands) {
+        return held.leaveForNextWrite(commands);
     }
 
     /** It is never held: a new connection is not the current one yet, so nobody would send it later. */
@@ -140,9 +144,7 @@ public final class Redis implements WriteBatching, AutoCloseable {
             unanswered.release();
             throw e;
         }
-        if (!isHolding) {
-            flush();
-        }
+        held.flushUnlessHolding(flush);
         return reply.toCompletableFuture()
                 .whenComplete((value, failure) -> unanswered.release())
                 .exceptionally(failure -> {

@@ -19,6 +19,7 @@ final class RedisSubscriptions implements Subscriptions {
     private static final Duration FOLLOW_EVERY = Duration.ofMillis(500);
 
     private final Connector connector;
+    private final HeldWrites held;
     private final Subscriber anyServer;
     private final Loop follower = Loop.every(FOLLOW_EVERY, new ThreadScheduler(), "redis-masters", this::followMasters);
     /** Only the follower changes it. */
@@ -26,9 +27,10 @@ final class RedisSubscriptions implements Subscriptions {
     /** By shard. Empty unless Redis is known to be a Cluster. */
     private volatile Map<Integer, Subscriber> ofShards = Map.of();
 
-    RedisSubscriptions(Connector connector) {
+    RedisSubscriptions(Connector connector, HeldWrites held) {
         this.connector = connector;
-        this.anyServer = new Subscriber(connector::subscriptions);
+        this.held = held;
+        this.anyServer = new Subscriber(connector::subscriptions, held);
     }
 
     void start() {
@@ -75,7 +77,7 @@ final class RedisSubscriptions implements Subscriptions {
     }
 
     private Subscriber connect(RedisURI master) {
-        Subscriber subscriber = new Subscriber(() -> connector.subscriptionsOn(master));
+        Subscriber subscriber = new Subscriber(() -> connector.subscriptionsOn(master), held);
         subscriber.start();
         return subscriber;
     }

@@ -19,7 +19,11 @@ final class Subscriber {
 
     private final WatchedConnection<StatefulRedisPubSubConnection<String, byte[]>> connection;
 
-    Subscriber(Supplier<StatefulRedisPubSubConnection<String, byte[]>> connect) {
+    private final HeldWrites held;
+    private final Runnable flush = this::flush;
+
+    Subscriber(Supplier<StatefulRedisPubSubConnection<String, byte[]>> connect, HeldWrites held) {
+        this.held = held;
         connection = new WatchedConnection<>("subscriptions", connect, this::ping, this::resubscribe);
     }
 
@@ -45,6 +49,7 @@ final class Subscriber {
         StatefulRedisPubSubConnection<String, byte[]> pubSub = connection.current();
         if (pubSub != null) {
             request(pubSub, channel);
+            held.flushUnlessHolding(flush);
         }
     }
 
@@ -56,6 +61,7 @@ final class Subscriber {
                 var unused = Keys.isSharded(channel)
                         ? pubSub.async().sunsubscribe(channel)
                         : pubSub.async().unsubscribe(channel);
+                held.flushUnlessHolding(flush);
             }
         }
     }
@@ -71,13 +77,23 @@ final class Subscriber {
         if (pubSub.equals(connection.current())) {
             requestInactive(pubSub);
         }
-        return pubSub.async().ping();
+        Future<?> pong = pubSub.async().ping();
+        pubSub.flushCommands();
+        return pong;
+    }
+
+    private synchronized void flush() {
+        StatefulRedisPubSubConnection<String, byte[]> pubSub = connection.current();
+        if (pubSub != null) {
+            pubSub.flushCommands();
+        }
     }
 
     private synchronized void resubscribe(StatefulRedisPubSubConnection<String, byte[]> pubSub) {
         pubSub.addListener(new Events());
         inactive.addAll(listeners.keySet());
         requestInactive(pubSub);
+        pubSub.flushCommands();
     }
 
     private void requestInactive(StatefulRedisPubSubConnection<String, byte[]> pubSub) {

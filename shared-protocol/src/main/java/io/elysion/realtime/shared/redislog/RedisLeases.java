@@ -28,6 +28,11 @@ final class RedisLeases implements Leases {
     }
 
     @Override
+    public CompletableFuture<Optional<Head>> take(BoardId board, String holder) {
+        return scripts.run(RENEW, board, holder, LIFETIME.toMillis(), "checked").thenApply(Replies::head);
+    }
+
+    @Override
     public CompletableFuture<Boolean> agree(BoardId board, String holder, String generation, Position furthest) {
         return scripts.attempt(AGREE, board, holder, generation, furthest.number(), furthest.append());
     }

@@ -6,6 +6,13 @@ local function snapshot()
   return { NOW, redis.call('HGETALL', HEAD) }
 end
 
+-- Costs an INFO, so it is only for those who read the store next.
+local function checked_snapshot()
+  local head = snapshot()
+  head[3] = may_be_rewound() and 1 or 0
+  return head
+end
+
 local function holds_claim(token)
   return redis.call('HGET', CLAIMS, BOARD) == token
 end

@@ -68,6 +68,9 @@ final class Pool implements AutoCloseable {
 
     <T extends @Nullable Object> T run(Work<T> work) throws SQLException {
         try (Connection connection = connections.getConnection()) {
+            if (dialect == Dialect.SQLITE) {
+                return work.on(connection);
+            }
             // No driver timeout ends a write to a server that has stopped reading.
             CompletableFuture<Boolean> inTime = new CompletableFuture<Boolean>()
                     .completeOnTimeout(false, 2 * timeout.toMillis(), TimeUnit.MILLISECONDS);
