@@ -28,7 +28,7 @@ import org.eclipse.jetty.websocket.core.OpCode;
 import org.eclipse.jetty.websocket.server.WebSocketUpgradeHandler;
 
 /**
- * The benchmark's floor: what a node on Jetty and Lettuce costs when it only logs frames and passes them on. It checks
+ * The benchmark's floor for CPU time: what a node on Jetty and Lettuce costs when it only logs frames and passes them on. It checks
  * no token, reads no update, and saves no edit.
  */
 public final class BareRelay {

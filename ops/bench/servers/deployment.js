@@ -1,6 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { Child, freePort } from '../../e2e/support/child.js';
 import { until } from '../../e2e/support/eventually.js';
 import { sum } from '../workloads/meter.js';
@@ -93,12 +94,16 @@ export class Deployment {
 
   /** How many commands each master of a Cluster has run, those of scripts included. */
   commandCounts() {
-    return this.#masterPorts.map((port) =>
-      Number(
-        `${execFileSync('redis-cli', ['-p', `${port}`, 'info', 'stats'])}`.match(
-          /total_commands_processed:(\d+)/,
-        )[1],
-      ),
+    return Promise.all(
+      this.#masterPorts.map(async (port) => {
+        const { stdout } = await promisify(execFile)('redis-cli', [
+          '-p',
+          `${port}`,
+          'info',
+          'stats',
+        ]);
+        return Number(stdout.match(/total_commands_processed:(\d+)/)[1]);
+      }),
     );
   }
 

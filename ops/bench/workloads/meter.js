@@ -11,21 +11,17 @@ export async function metered(server, work) {
   const read = () => {
     const { user, system } = process.cpuUsage();
     const masters = server.redis.map((master) => master.cpuMs());
-    const own = (user + system) / 1000;
-    return {
-      at: performance.now(),
-      all: server.cpuMs(),
-      masters,
-      own,
-      commands: server.commandCounts(),
-    };
+    return { at: performance.now(), all: server.cpuMs(), masters, own: (user + system) / 1000 };
   };
+  const commandsBefore = await server.commandCounts();
   const before = read();
   await work();
   const after = read();
   const [wallMs, cpuMs, ownMs] = ['at', 'all', 'own'].map((name) => after[name] - before[name]);
   const mastersCpuMs = after.masters.map((ms, n) => ms - before.masters[n]);
-  const mastersCommands = after.commands.map((count, n) => count - before.commands[n]);
+  const mastersCommands = (await server.commandCounts()).map(
+    (count, n) => count - commandsBefore[n],
+  );
   const load = {
     serverCores: cpuMs / wallMs,
     generatorCores: ownMs / wallMs,

@@ -292,7 +292,7 @@ final class BoardSession implements Session {
         }
     }
 
-    /** The board is open and has reached the head of its log. */
+    /** The board is open and holds all that was logged when the client asked. */
     void enter(LoadedBoard board) {
         if (!(state instanceof SessionState.Joining)) {
             return;

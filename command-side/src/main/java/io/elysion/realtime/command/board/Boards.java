@@ -34,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** All boards of a node. A board is loaded for its first session or call, and unloaded some time after its last. */
@@ -125,12 +126,17 @@ public final class Boards {
 
     /** Returns the board, loading it if need be. The caller's hold keeps it in memory until a session or call ends it. */
     Board hold(DocumentType type, BoardId id, Author opener) {
+        return hold(type, id, opener, () -> {});
+    }
+
+    private Board hold(DocumentType type, BoardId id, Author opener, Runnable ifLoading) {
         Board board = live.compute(id, (key, present) -> {
             Board found = present;
             if (found == null) {
                 found = new Board(
                         id, type, opener, this, journals, ports, presenceRelay, fleet, scheduler, batchTick, metrics);
                 found.load();
+                ifLoading.run();
             }
             found.idleTimer().hold();
             return found;
@@ -142,8 +148,9 @@ public final class Boards {
     }
 
     Session join(DocumentType type, BoardId id, SessionPolicy policy, Socket socket) {
-        boolean precedesLoad = !live.containsKey(id);
-        return hold(type, id, policy.author()).join(policy, socket, precedesLoad);
+        AtomicBoolean beganLoad = new AtomicBoolean();
+        Board board = hold(type, id, policy.author(), () -> beganLoad.set(true));
+        return board.join(policy, socket, beganLoad.get());
     }
 
     Optional<Board> find(BoardId id) {

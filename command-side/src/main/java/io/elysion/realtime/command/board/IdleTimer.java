@@ -52,7 +52,7 @@ final class IdleTimer {
     private void set(Duration delay) {
         if (!isSet) {
             isSet = true;
-            mailbox.scheduleRoutineAfter(delay, () -> {
+            mailbox.scheduleRoutineNoSooner(delay, () -> {
                 isSet = false;
                 check();
             });

@@ -44,7 +44,7 @@ final class SyncRequests {
     /** While the last request's answer has not been taken, the next waits, for twice as long each time. */
     void send() {
         Duration left = pause.minusNanos(mailbox.nanos() - sentAt);
-        if (!isOut || !(isWantedAgain || left.isPositive())) {
+        if (!isOut || (!isWantedAgain && !left.isPositive())) {
             sendNow();
         } else if (!isWantedAgain) {
             isWantedAgain = true;

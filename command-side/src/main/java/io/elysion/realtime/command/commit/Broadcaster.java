@@ -107,14 +107,12 @@ public final class Broadcaster {
             return;
         }
         PresenceFrames cursors = presence.takeNews();
-
         for (Recipient recipient : recipients) {
             if (cursors != null) {
                 recipient.send(cursors.frameFor(recipient.participant()));
             }
             recipient.flush();
         }
-
         frames.increment(cursors == null ? 0 : recipients.size());
         hasUnflushed = false;
     }

@@ -37,8 +37,8 @@ public final class SizeLimits {
     }
 
     /**
-     * Nobody waits for the lookup: Redis answers it before the head that the session needs to enter. Without Redis no
-     * refusal is remembered, but the limit on the document's size still holds.
+     * Nobody waits for the lookup: its key is in the board's shard, so Redis answers it before the head that the session
+     * needs to enter. Without Redis no refusal is remembered, but the limit on the document's size still holds.
      */
     SizeRule ruleFor(BoardId board, String user) {
         CompletableFuture<Boolean> wasJustRefused = redis.withNextWrite(

@@ -98,7 +98,7 @@ public final class BoardLoader {
     /** The lease comes first, so that no rebuild can begin between the read and the board's first edit. */
     private WithLog reconcile(SizeCheck size) {
         Optional<Head> head = Futures.await(leases.take(board, holder));
-        Documents.Reconciled fresh = documents.reconcile(board, head.orElse(null), opener, size);
+        Documents.Reconciled fresh = documents.reconcile(board, head, opener, size);
         return new WithLog(fresh.replica(), fresh.head(), fresh.clientIds(), fresh.unsaved());
     }
 

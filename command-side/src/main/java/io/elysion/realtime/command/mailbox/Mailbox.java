@@ -119,7 +119,7 @@ public final class Mailbox implements Executor {
     }
 
     /** Like {@link #scheduleRoutine}, for upkeep that may come late instead. */
-    public void scheduleRoutineAfter(Duration delay, Runnable task) {
+    public void scheduleRoutineNoSooner(Duration delay, Runnable task) {
         scheduleRoutine(delay.plus(ROUTINE_PERIOD), task);
     }
 

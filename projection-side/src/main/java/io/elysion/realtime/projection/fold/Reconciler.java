@@ -27,7 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -80,31 +80,33 @@ public final class Reconciler {
 
     /** @param beforeEntries is shown the fold while it holds only the stored state */
     public Fold open(BoardId board, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
-        return open(null, board, cause, size, beforeEntries);
+        return open(board, Futures.await(log.head(board)), cause, size, beforeEntries);
     }
 
     /** Saves a round trip for a caller that has just read the head. */
-    public Fold openAfter(@Nullable Head justRead, BoardId board, Author cause, SizeCheck size) {
-        return open(justRead, board, cause, size, fold -> {});
+    public Fold openAfter(BoardId board, Optional<Head> justRead, Author cause, SizeCheck size) {
+        return open(board, justRead, cause, size, fold -> {});
     }
 
     private Fold open(
-            @Nullable Head justRead, BoardId board, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
-        AtomicReference<@Nullable Head> forFirstAttempt = new AtomicReference<>(justRead);
+            BoardId board, Optional<Head> justRead, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
+        AtomicBoolean isFirst = new AtomicBoolean(true);
         try {
-            return startAgain.executeSupplier(
-                    () -> attempt(forFirstAttempt.getAndSet(null), board, cause, size, beforeEntries));
+            return startAgain.executeSupplier(() -> attempt(
+                    board,
+                    isFirst.getAndSet(false) ? justRead : Futures.await(log.head(board)),
+                    cause,
+                    size,
+                    beforeEntries));
         } catch (LostPositionException e) {
             throw new StoreException("The log kept moving on while the store was read", e);
         }
     }
 
     private Fold attempt(
-            @Nullable Head justRead, BoardId board, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
-        Optional<Head> before = Optional.ofNullable(justRead)
-                .filter(head -> head.seal() == null)
-                .or(() -> seals.headOnceUnsealed(board, cause, size))
-                .map(head -> unlessDeleted(board, head));
+            BoardId board, Optional<Head> justRead, Author cause, SizeCheck size, Consumer<Fold> beforeEntries) {
+        Optional<Head> before =
+                seals.headOnceUnsealed(board, justRead, cause, size).map(head -> unlessDeleted(board, head));
         long unsaved = before.map(Fold::growthUpTo).orElse(0L);
         size.admit(unsaved);
         SizeCheck withEntries = (bytes, inspection) -> size.admit(bytes + unsaved, inspection);

@@ -36,9 +36,8 @@ final class Seals {
         this.lifecycle = lifecycle;
     }
 
-    Optional<Head> headOnceUnsealed(BoardId board, Author cause, SizeCheck size) {
-        while (true) {
-            Optional<Head> head = Futures.await(log.head(board));
+    Optional<Head> headOnceUnsealed(BoardId board, Optional<Head> justRead, Author cause, SizeCheck size) {
+        for (Optional<Head> head = justRead; ; head = Futures.await(log.head(board))) {
             Head.Seal seal = head.map(Head::seal).orElse(null);
             if (seal == null) {
                 return head;

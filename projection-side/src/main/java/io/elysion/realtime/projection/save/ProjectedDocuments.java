@@ -28,7 +28,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** The projection side's answers to the command side. They run in the caller's process, whatever its role. */
@@ -55,9 +54,9 @@ public final class ProjectedDocuments implements Documents {
     }
 
     @Override
-    public Reconciled reconcile(BoardId board, @Nullable Head justRead, Author cause, SizeCheck size) {
+    public Reconciled reconcile(BoardId board, Optional<Head> head, Author cause, SizeCheck size) {
         try (Author.Scope scope = cause.inLogs()) {
-            Fold fold = reconciler.openAfter(justRead, board, cause, size);
+            Fold fold = reconciler.openAfter(board, head, cause, size);
             try {
                 ClientIds logged = fold.head().mayHaveClientIds()
                         ? Futures.await(log.clientIds(board))

@@ -103,8 +103,8 @@ final class Pages {
         read(start).forEach(struct -> editor.accept(struct, edited::add));
         count(requireNonNull(pages.remove(start)), -1);
         int room = PAGE_BYTES - Page.sizeOf(edited);
-        List<Stored> before = takeIfWithin(room, pages.lowerEntry(start));
-        List<Stored> after = takeIfWithin(room - Page.sizeOf(before), pages.higherEntry(start));
+        List<Stored> before = takeIfWorthJoining(pages.lowerEntry(start), room);
+        List<Stored> after = takeIfWorthJoining(pages.higherEntry(start), room - Page.sizeOf(before));
         Writer writer = new Writer();
         before.forEach(writer::add);
         edited.forEach(writer::add);
@@ -113,8 +113,10 @@ final class Pages {
         return edited.getLast().end();
     }
 
-    private List<Stored> takeIfWithin(int room, Map.@Nullable Entry<Long, Page> neighbour) {
-        return neighbour == null || neighbour.getValue().size() > room ? List.of() : take(neighbour.getKey());
+    /** A page that overflows takes a small neighbour too, or each further cut in it would leave a tiny page. */
+    private List<Stored> takeIfWorthJoining(Map.@Nullable Entry<Long, Page> neighbour, int room) {
+        int largest = room < 0 ? PAGE_BYTES / 2 : room;
+        return neighbour == null || neighbour.getValue().size() > largest ? List.of() : take(neighbour.getKey());
     }
 
     private List<Stored> take(long start) {

@@ -75,7 +75,10 @@ record Stored(
         return Struct.read(new Id(client, clock()), length, bytes, from, to);
     }
 
-    /** Whether the two can be written as one struct. A live value at a key is about to be deleted if another follows it. */
+    /**
+     * Whether the two can be written as one struct. Live values at a key are not joined, since deleting the overwritten
+     * one would part them again.
+     */
     boolean continues(Stored before) {
         return address == before.end()
                 && contentRef() == before.contentRef()

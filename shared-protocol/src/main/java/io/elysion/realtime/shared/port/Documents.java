@@ -13,6 +13,7 @@ import io.elysion.realtime.shared.log.TimedEdit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,11 @@ public interface Documents {
     /**
      * Brings the store and the log into agreement, and returns what they make together.
      *
-     * @param justRead the head, if the caller has just read it
+     * @param head which the caller has just read; empty if the board has no log
      * @throws RedisUnavailableException if the log cannot be reached
      * @throws BoardDeletedException if the board is gone
      */
-    Reconciled reconcile(BoardId board, @Nullable Head justRead, Author cause, SizeCheck size);
+    Reconciled reconcile(BoardId board, Optional<Head> head, Author cause, SizeCheck size);
 
     /** Whether the board's store keeps each edit with its user, rather than only whole states. It never blocks. */
     boolean takesSegments(BoardId board);

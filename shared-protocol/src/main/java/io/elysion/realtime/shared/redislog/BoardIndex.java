@@ -7,7 +7,6 @@ import io.elysion.realtime.shared.board.Namespaces;
 import io.elysion.realtime.shared.log.Keys;
 import io.elysion.realtime.shared.redis.Redis;
 import io.elysion.realtime.shared.redis.Script;
-import io.elysion.realtime.shared.redis.ScriptReply;
 import io.lettuce.core.ZRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -40,7 +39,7 @@ public final class BoardIndex {
     }
 
     public void loaded(BoardId board, long bytes) {
-        var unused = redis.withNextWrite(() -> note(board, bytes, false));
+        var unused = note(board, bytes, false);
     }
 
     public void saved(BoardId board, long bytes) {
@@ -52,7 +51,7 @@ public final class BoardIndex {
     }
 
     /** Loads and saves do not wait for a note, since the next save makes up for one that is lost. */
-    private CompletableFuture<ScriptReply> note(BoardId board, long bytes, boolean wasSaved) {
+    private CompletableFuture<?> note(BoardId board, long bytes, boolean wasSaved) {
         int shard = new Keys(board).shard();
         return redis.run(
                 NOTE,

@@ -29,7 +29,8 @@ final class RedisLeases implements Leases {
 
     @Override
     public CompletableFuture<Optional<Head>> take(BoardId board, String holder) {
-        return scripts.run(RENEW, board, holder, LIFETIME.toMillis(), "checked").thenApply(Replies::head);
+        return scripts.run(RENEW, board, holder, LIFETIME.toMillis(), "with rewind flag")
+                .thenApply(Replies::head);
     }
 
     @Override

@@ -7,7 +7,7 @@ local function snapshot()
 end
 
 -- Costs an INFO, so it is only for those who read the store next.
-local function checked_snapshot()
+local function snapshot_with_rewind_flag()
   local head = snapshot()
   head[3] = may_be_rewound() and 1 or 0
   return head

@@ -1,3 +1,3 @@
 #!lua flags=no-writes
 -- include board.lua
-return checked_snapshot()
+return snapshot_with_rewind_flag()

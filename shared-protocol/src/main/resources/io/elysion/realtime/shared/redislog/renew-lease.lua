@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- include board.lua
-local holder, lifetime, is_checked = unpack(ARGV, 4)
+local holder, lifetime, wants_rewind_flag = unpack(ARGV, 4)
 redis.call('ZADD', LEASES, NOW + lifetime, holder)
 redis.call('ZREMRANGEBYSCORE', LEASES, '-inf', NOW - OTHER_SERVER_MEMORY_MS)
 redis.call('PEXPIRE', LEASES, lifetime + OTHER_SERVER_MEMORY_MS)
@@ -8,4 +8,4 @@ local unsaved_since, deleted, was_tried = unpack(redis.call('HMGET', HEAD, 'unsa
 -- The board is no longer idle, so its rebuild is not tried again before it has been unloaded again.
 if was_tried then redis.call('HDEL', HEAD, 'compact') end
 if not unsaved_since and not deleted then expire_later() end
-return is_checked and checked_snapshot() or snapshot()
+return wants_rewind_flag and snapshot_with_rewind_flag() or snapshot()

@@ -22,6 +22,8 @@ import static org.awaitility.Awaitility.await;
 import io.elysion.realtime.shared.crdt.content.Value;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongFunction;
@@ -92,6 +94,24 @@ class MemoryTest {
         updatesOf("roots").forEach(replica::merge);
 
         assertThat(replica.memoryBytes()).isLessThan(3L * replica.state().size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"forwards", "backwards", "shuffled"})
+    void scatteredDeletionsLeaveNoTinyPages(String order) {
+        Replica replica = Replica.load(struct(CLIENT, 0, STRING, IN_ROOT, "text", "x".repeat(100_000)));
+        List<Long> clocks = new ArrayList<>(
+                LongStream.range(1, 10_000).map(n -> 10 * n).boxed().toList());
+        if (order.equals("shuffled")) {
+            Collections.shuffle(clocks, new Random(1));
+        }
+
+        (order.equals("backwards") ? clocks.reversed() : clocks)
+                .forEach(clock -> replica.merge(deletion(CLIENT, clock, 1)));
+
+        assertThat((double) replica.memoryBytes()
+                        / Replica.load(replica.state()).memoryBytes())
+                .isLessThan(1.3);
     }
 
     @Test
