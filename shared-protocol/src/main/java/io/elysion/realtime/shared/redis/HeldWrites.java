@@ -1,6 +1,7 @@
 package io.elysion.realtime.shared.redis;
 
 import io.elysion.realtime.shared.log.WriteBatching;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -37,7 +38,7 @@ final class HeldWrites implements WriteBatching {
     @Override
     public void sendHeldCommands() {
         isHolding.set(false);
-        for (Runnable flush : due) {
+        for (Runnable flush : List.copyOf(due)) {
             if (due.remove(flush)) {
                 flush.run();
             }
