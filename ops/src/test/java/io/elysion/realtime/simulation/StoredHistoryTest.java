@@ -51,6 +51,21 @@ class StoredHistoryTest extends Stepped {
     }
 
     @Test
+    void anEditThatAClientBringsToASecondNodeWithoutRedisIsInHistoryOnce() {
+        inject(Fault.REDIS_DOWN, node, Duration.ofSeconds(60));
+        int resent = ann.edit();
+        until(() -> stored().contains(resent));
+        ann.disconnect();
+        int offline = ann.edit();
+
+        ann.connect(world.nodes.getLast());
+        until(() -> stored().contains(offline));
+
+        assertThat(Markers.in(history().getLast().edit().update())).containsExactly(offline);
+        assertThat(usersInHistory()).containsExactly("ann", "ann", "ann");
+    }
+
+    @Test
     void editsThatAFlushTookFromRedisReachHistoryOnceWithTheirUsers() {
         bob.edit();
         int first = bob.edit();

@@ -13,7 +13,7 @@ import io.elysion.realtime.projection.store.StoredDocument;
 import io.elysion.realtime.shared.board.Author;
 import io.elysion.realtime.shared.board.BoardId;
 import io.elysion.realtime.shared.board.Generations;
-import io.elysion.realtime.shared.crdt.Merge;
+import io.elysion.realtime.shared.crdt.Change;
 import io.elysion.realtime.shared.crdt.Replica;
 import io.elysion.realtime.shared.crdt.Update;
 import io.elysion.realtime.shared.limit.SizeCheck;
@@ -111,11 +111,11 @@ final class SegmentSaves {
                 Map<Long, String> authors = new HashMap<>();
                 List<TimedEdit> added = new ArrayList<>();
                 for (TimedEdit each : edits) {
-                    Map<Long, String> newAuthors =
-                            each.edit().newAuthorsIn(Update.scan(each.edit().update()), replica);
-                    if (replica.tryMerge(each.edit().update()) == Merge.CHANGED) {
-                        added.add(each);
-                        authors.putAll(newAuthors);
+                    Update update = Update.scan(each.edit().update());
+                    if (replica.inspect(update) instanceof Change change) {
+                        authors.putAll(each.edit().newAuthorsIn(update, replica));
+                        // A client that reconnected may have given part of it to another node, which saved first.
+                        added.add(new TimedEdit(each.at(), each.edit().withUpdate(replica.apply(change))));
                     }
                 }
                 Update rest = replica.merge(state);

@@ -25,6 +25,10 @@ public record Edit(Kind kind, Author author, byte[] update, byte[] origins) {
         return new Edit(kind, author, update, encoded);
     }
 
+    public Edit withUpdate(Update other) {
+        return new Edit(kind, author, other.bytes(), origins);
+    }
+
     public enum Kind {
         /** From a client. */
         EDIT,
